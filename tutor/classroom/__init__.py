@@ -1,0 +1,1 @@
+"""Roster, SSH server, live board and gradebook."""

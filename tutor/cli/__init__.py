@@ -1,0 +1,1 @@
+"""Thin commands, each imported only when it is run."""

@@ -1,0 +1,1 @@
+"""Data files, model formulas and generated data."""

@@ -1,0 +1,1 @@
+"""Things to play with, free of any screen."""

@@ -1,0 +1,1 @@
+"""One learner's way through the course, kept in an attempt log."""

@@ -1,0 +1,1 @@
+"""The lesson format: model, parser and linter."""

@@ -1,0 +1,1 @@
+"""A plot description and a size in, styled text out."""

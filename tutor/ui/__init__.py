@@ -1,0 +1,1 @@
+"""The Textual app, and plain mode beside it."""
