@@ -1,0 +1,45 @@
+"""`plot` and `lab` blocks."""
+
+from typing import TYPE_CHECKING
+
+from tutor.lesson.block import FigureBlock
+from tutor.lesson.settings import Settings
+from tutor.plots.figures import FIGURES, build_figure
+from tutor.plots.plot import Plot
+
+if TYPE_CHECKING:
+    from tutor.labs.lab import Lab
+    from tutor.lesson.variant import Variant
+
+
+class PlotBlock(FigureBlock):
+    def read(self, settings: Settings) -> None:
+        self.kind = settings.one_of("kind", FIGURES, "scatter")
+        self.show = settings.texts("show")
+        self.of = settings.text("of")
+        self.at = settings.number("at")
+        allowed = FIGURES[self.kind].shows
+        for layer in set(self.show).difference(allowed):
+            advice = f"Use any of: {', '.join(allowed)}." if allowed else "Remove 'show'."
+            settings.fault("show", f"A {self.kind} plot cannot show '{layer}'. {advice}")
+
+    def figure(self, variant: "Variant") -> Plot:
+        problem = variant.problem(self.dataset)
+        if self.of:
+            return build_figure(self.kind, problem, self.show, self.at, self.of)
+        return build_figure(self.kind, problem, self.show, self.at)
+
+
+class LabBlock(FigureBlock):
+    interactive = True
+
+    def read(self, settings: Settings) -> None:
+        self.kind = settings.text("kind", None)
+        self.options = settings.remaining()
+
+    def figure(self, variant: "Variant") -> "Lab":
+        from tutor.labs.registry import make_lab
+
+        has_data = self.dataset in variant.lesson.datasets
+        sample = variant.problem(self.dataset).sample if has_data else None
+        return make_lab(self.kind, sample, self.options, variant.seed_for(self.kind))

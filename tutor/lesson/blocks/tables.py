@@ -1,0 +1,134 @@
+"""`table` and `worksheet` blocks."""
+
+from typing import TYPE_CHECKING
+
+from tutor.errors import TutorError
+from tutor.lesson.block import QuestionBlock, TableBlock
+from tutor.lesson.settings import Settings
+from tutor.lesson.task import Grid, Part
+from tutor.stats.quantities import QUANTITIES
+from tutor.stats.ref import Ref
+from tutor.text import printable
+
+if TYPE_CHECKING:
+    from tutor.lesson.variant import Variant
+
+MAX_ROWS = 30
+DEFAULT_ROWS = 12
+
+
+def _read_columns(settings: Settings, key: str) -> tuple[str, ...]:
+    names = []
+    for ref in settings.refs(key):
+        if QUANTITIES[ref.name].per_row and ref == Ref(ref.name):
+            names.append(ref.name)
+        else:
+            columns = ", ".join(name for name, quantity in QUANTITIES.items() if quantity.per_row)
+            settings.fault(key, f"'{ref}' is not a column. Use any of: {columns}.")
+    return tuple(names)
+
+
+def _header(columns: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"`{QUANTITIES[name].symbol}`" for name in columns)
+
+
+def _positions(rows: int, limit: int) -> range:
+    return range(1, min(rows, limit) + 1)
+
+
+class DataTable(TableBlock):
+    def read(self, settings: Settings) -> None:
+        self.file_columns = settings.texts("file_columns")
+        self.columns = _read_columns(settings, "columns") or (() if self.file_columns else ("x", "y"))
+        self.rows = settings.whole_number("rows", 1, MAX_ROWS) or DEFAULT_ROWS
+
+    def grid(self, variant: "Variant") -> Grid:
+        sample = variant.problem(self.dataset).sample
+        if self.file_columns and self.columns and sample.dropped:
+            raise TutorError(
+                "Rows with missing values were dropped, so the two kinds of column do not align."
+            )
+        dataset = variant.lesson.datasets[self.dataset]
+        names = [dataset.table.find(name) for name in self.file_columns]
+        texts = [dataset.table.texts(name) for name in names]
+        rows = tuple(
+            (
+                *(printable(column[position - 1]).replace("`", "'") for column in texts),
+                *(Ref(name, position=position) for name in self.columns),
+            )
+            for position in _positions(sample.n, self.rows)
+        )
+        return Grid((*map(printable, names), *_header(self.columns)), rows)
+
+
+class Worksheet(QuestionBlock):
+    """Cells to fill: columns beside the data with their totals, or a grid written out in full."""
+
+    def read(self, settings: Settings) -> None:
+        self.written = self._read_grid(settings) if "grid" in settings else []
+        if "grid" not in settings:
+            self._read_column_form(settings)
+        cells = self.asked(1)
+        if not cells:
+            settings.fault(
+                "", "Nothing is left to fill in. Add 'fill', 'totals', or a grid cell such as ?SSE."
+            )
+        elif len(set(cells)) < len(cells):
+            settings.fault("", "The same quantity is asked twice in this worksheet. Keep one.")
+
+    def _read_grid(self, settings: Settings) -> list[list[str | Ref]]:
+        lines = [line.strip() for line in settings.text("grid", None).splitlines() if line.strip(" |-:")]
+        if all(line.startswith("|") and line.endswith("|") for line in lines):
+            lines = [line[1:-1] for line in lines]
+        texts = [[cell.strip() for cell in line.split("|")] for line in lines]
+        if any(len(row) > len(texts[0]) for row in texts) or len(texts) > MAX_ROWS:
+            settings.fault("grid", f"A grid has up to {MAX_ROWS} rows, none longer than its header.")
+        return [
+            [(settings.ref("grid", cell[1:]) or "") if cell.startswith("?") else cell for cell in row]
+            + [""] * (len(texts[0]) - len(row))
+            for row in texts
+        ]
+
+    def _read_column_form(self, settings: Settings) -> None:
+        self.columns = _read_columns(settings, "columns")
+        self.fill = _read_columns(settings, "fill")
+        self.totals = _read_columns(settings, "totals")
+        self.rows = settings.whole_number("rows", 1, MAX_ROWS) or DEFAULT_ROWS
+        self.by_hand = settings.whole_number("by_hand", 1, MAX_ROWS) or MAX_ROWS
+        for key, names in (("fill", self.fill), ("totals", self.totals)):
+            for name in set(names).difference(self.columns):
+                settings.fault(key, f"'{name}' is not among the 'columns'. Add it there.")
+        for name in self.totals:
+            if not QUANTITIES[name].total:
+                settings.fault("totals", f"The total of '{name}' means nothing. Remove it from 'totals'.")
+
+    def asked(self, rows: int) -> list[Ref]:
+        if "grid" in self.settings:
+            return [cell for row in self.written[1:] for cell in row if isinstance(cell, Ref)]
+        cells = []
+        # Down each column and then its total, as on paper.
+        for name in self.columns:
+            if name in self.fill:
+                cells += [Ref(name, position=row) for row in _positions(rows, min(self.rows, self.by_hand))]
+            if name in self.totals and (total := QUANTITIES[name].total):
+                cells.append(Ref(total))
+        return cells
+
+    def layout(self, variant: "Variant") -> tuple[list[Part], Grid]:
+        n = variant.problem(self.dataset).sample.n
+        parts = {ref: self.number_part(variant, ref) for ref in self.asked(n)}
+        if self.written:
+            header, cells = tuple(map(str, self.written[0])), self.written[1:]
+        else:
+            if self.totals and n > self.rows:
+                raise TutorError(f"A total needs all {n} rows on show. Raise 'rows', or drop 'totals'.")
+            header = ("row", *_header(self.columns))
+            cells = [
+                [str(position), *(Ref(name, position=position) for name in self.columns)]
+                for position in _positions(n, self.rows)
+            ]
+            if self.totals:
+                totals = (QUANTITIES[name].total if name in self.totals else None for name in self.columns)
+                cells.append(["sum", *(Ref(total) if total else "" for total in totals)])
+        rows = tuple(tuple(parts.get(c, c) if isinstance(c, Ref) else c for c in row) for row in cells)
+        return list(parts.values()), Grid(header, rows, footer=int(not self.written and bool(self.totals)))

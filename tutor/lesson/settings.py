@@ -1,0 +1,186 @@
+"""The `key: value` lines of front matter and blocks, read as strings with their line numbers."""
+
+import math
+from collections.abc import Collection, Iterator
+from typing import NamedTuple, TypeAlias
+
+import yaml
+
+from tutor.errors import TutorError
+from tutor.stats.ref import Ref
+from tutor.text import nearest, printable
+
+MAX_NESTING = 8
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+Value: TypeAlias = "str | list[Value] | Settings"
+
+
+class Fault(NamedTuple):
+    """One thing wrong with a lesson. The message says how to fix it."""
+
+    line: int
+    message: str
+
+
+class Settings:
+    """A mapping whose getters note a fault and carry on, so that one run finds every problem."""
+
+    def __init__(self, line: int, faults: list[Fault]) -> None:
+        self.line = line
+        self.faults = faults
+        self.values: dict[str, Value] = {}
+        self.lines: dict[str, int] = {}
+        self._expected: set[str] = set()
+
+    def __contains__(self, key: str) -> bool:
+        self._expected.add(key)
+        return key in self.values
+
+    def fault(self, key: str, message: str) -> None:
+        self.faults.append(Fault(self.lines.get(key, self.line), message))
+
+    def text(self, key: str, default: str | None = "") -> str:
+        """The key's text. With no default, the key is required."""
+        value = self.values[key] if key in self else ""
+        if not isinstance(value, str):
+            self.fault(key, f"'{key}' should be text. If it starts with {{ or [, put it in quotes.")
+            return default or ""
+        if not value and default is None:
+            self.fault(key, f"'{key}' is missing. Add a line '{key}: …'.")
+        return value.strip() or default or ""
+
+    def texts(self, key: str) -> tuple[str, ...]:
+        value = self.values[key] if key in self else []
+        items = value if isinstance(value, list) else [value]
+        if not all(isinstance(item, str) for item in items):
+            self.fault(key, f"'{key}' should be a list such as [one, two].")
+        return tuple(item for item in items if isinstance(item, str) and item)
+
+    def one_of(self, key: str, allowed: Collection[str], default: str | None) -> str:
+        word = self.text(key, default)
+        if word and word not in allowed:
+            self.fault(key, f"'{key}' cannot be '{word}'. Use one of: {', '.join(allowed)}.")
+            return default or ""
+        return word
+
+    def number(self, key: str, low: float = -math.inf, high: float = math.inf) -> float | None:
+        numbers = self.numbers(key)
+        if len(numbers) > 1 or not all(low <= number <= high for number in numbers):
+            self.fault(key, f"'{key}' should be one number from {low:g} to {high:g}.")
+            return None
+        return numbers[0] if numbers else None
+
+    def whole_number(self, key: str, low: int, high: int) -> int | None:
+        number = self.number(key, low, high)
+        if number is not None and not number.is_integer():
+            self.fault(key, f"'{key}' should be a whole number.")
+        return None if number is None else int(number)
+
+    def numbers(self, key: str) -> tuple[float, ...]:
+        numbers = []
+        for word in self.texts(key):
+            try:
+                number = float(word.replace("−", "-"))
+            except ValueError:
+                number = math.nan
+            if math.isfinite(number):
+                numbers.append(number)
+            else:
+                self.fault(key, f"'{word}' under '{key}' is not a number. Write one like 12.5.")
+        return tuple(numbers)
+
+    def section(self, key: str) -> "Settings":
+        value = self.values[key] if key in self else Settings(self.line, self.faults)
+        if isinstance(value, Settings):
+            return value
+        self.fault(key, f"'{key}' should be followed by indented 'name: value' lines.")
+        return Settings(self.line, self.faults)
+
+    def sections(self, key: str) -> list["Settings"]:
+        value = self.values[key] if key in self else []
+        items = value if isinstance(value, list) else [""]
+        if not all(isinstance(item, Settings) for item in items):
+            self.fault(key, f"'{key}' should be a list whose items start '- text: …'.")
+        return [item for item in items if isinstance(item, Settings)]
+
+    def remaining(self) -> dict[str, str]:
+        """Every key that nothing has asked for yet, for a reader that checks its own."""
+        return {key: self.text(key) for key in self.values.keys() - self._expected}
+
+    def refuse_unknown_keys(self) -> None:
+        for key in self.values.keys() - self._expected:
+            advice = nearest(key, self._expected) or f" Use: {', '.join(sorted(self._expected))}."
+            self.fault(key, f"Unknown key '{key}'.{advice}")
+
+    def ref(self, key: str, text: str) -> Ref | None:
+        """`text`, found under `key`, as a known quantity."""
+        from tutor.stats.quantities import QUANTITIES
+
+        try:
+            ref = Ref.parse(text)
+        except TutorError as error:
+            self.fault(key, str(error))
+            return None
+        if ref.name not in QUANTITIES:
+            advice = nearest(ref.name, QUANTITIES) or " See docs/quantities.md."
+            self.fault(key, f"Unknown quantity '{ref.name}'.{advice}")
+            return None
+        return ref
+
+    def refs(self, key: str) -> tuple[Ref, ...]:
+        return tuple(ref for text in self.texts(key) if (ref := self.ref(key, text)))
+
+
+class _Unreadable(Exception):
+    pass
+
+
+def read_settings(text: str, first_line: int, faults: list[Fault]) -> Settings | None:
+    """The settings in `text`, or None, with a fault noted, when they cannot be read at all."""
+    events: Iterator[yaml.Event] = yaml.parse(text, Loader=_LOADER)
+
+    def line_of(event: yaml.Event) -> int:
+        return first_line + (event.start_mark.line if event.start_mark else 0)
+
+    def build(event: yaml.Event, depth: int) -> Value:
+        if isinstance(event, yaml.ScalarEvent):
+            return printable(event.value)
+        if isinstance(event, yaml.AliasEvent):
+            raise _Unreadable(line_of(event), "Text that starts with * needs quotes around it.")
+        if depth > MAX_NESTING:
+            raise _Unreadable(line_of(event), f"Settings nest more than {MAX_NESTING} deep. Flatten them.")
+        if isinstance(event, yaml.SequenceStartEvent):
+            items = []
+            while not isinstance(item := next(events), yaml.SequenceEndEvent):
+                items.append(build(item, depth + 1))
+            return items
+        settings = Settings(line_of(event), faults)
+        while not isinstance(key_event := next(events), yaml.MappingEndEvent):
+            key = build(key_event, depth + 1)
+            if not isinstance(key, str):
+                raise _Unreadable(line_of(key_event), "Text that starts with { or [ needs quotes around it.")
+            if key in settings.values:
+                faults.append(Fault(line_of(key_event), f"'{key}' is given twice. Keep one."))
+            settings.lines[key] = line_of(key_event)
+            settings.values[key] = build(next(events), depth + 1)
+        return settings
+
+    try:
+        documents = [build(event, 0) for event in events if isinstance(event, yaml.NodeEvent)]
+        match documents:
+            case []:
+                return Settings(first_line, faults)
+            case [Settings() as settings]:
+                return settings
+        faults.append(Fault(first_line, "Expected 'key: value' lines here, with a space after each colon."))
+    except _Unreadable as error:
+        faults.append(Fault(*error.args))
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        advice = "Indent with spaces, and put quotes around text that contains ': ' or starts with a symbol."
+        problem = getattr(error, "problem", "a character is not allowed")
+        faults.append(
+            Fault(first_line + (mark.line if mark else 0), f"Cannot read this ({problem}). {advice}")
+        )
+    return None
