@@ -32,6 +32,15 @@ class Progress(NamedTuple):
     def complete(self) -> bool:
         return self.started and self.correct + self.revealed == self.questions
 
+    @property
+    def in_words(self) -> str:
+        if not self.started:
+            return "not started"
+        shown = f", {self.revealed} shown" if self.revealed else ""
+        return (
+            f"{'complete' if self.complete else 'started'}, {self.correct} of {self.questions} right{shown}"
+        )
+
 
 def local_log_path() -> Path:
     if home := os.environ.get("OLSTUTOR_HOME"):
@@ -86,6 +95,11 @@ class Learner:
         rows = self.log.query(latest, *self.course.lessons)
         first = list(self.course.lessons).index(rows[0][0]) if rows else 0
         return next((s for s in sources[first:] + sources[:first] if not self.progress(s).complete), None)
+
+    def lesson_after(self, lesson_id: str) -> Source | None:
+        ids = list(self.course.lessons)
+        later = ids[ids.index(lesson_id) + 1 :] if lesson_id in ids else []
+        return self.course.lessons[later[0]] if later else None
 
     def seed(self, lesson_id: str) -> int:
         """The seed of the lesson's current run, or the one that its first will have."""

@@ -13,12 +13,19 @@ from tutor.marking.verdict import Verdict
 from tutor.plots.figures import learner_line_figure
 from tutor.plots.plot import Plot
 from tutor.stats.ref import Ref
-from tutor.text import printable
+from tutor.text import plural, printable
 
 if TYPE_CHECKING:
     from tutor.learning.learner import Learner
 
 MAX_KEPT_CHARACTERS = 300
+_HEADLINES = {
+    Verdict.RIGHT: "Right.",
+    Verdict.CARRIED: "Right method.",
+    Verdict.IMPRECISE: "Nearly there.",
+    Verdict.WRONG: "Not yet.",
+    Verdict.UNREADABLE: "",
+}
 _CHOICE_NUDGE = "Rule out what you can. The screen before this one may help."
 
 
@@ -26,10 +33,26 @@ class Feedback(NamedTuple):
     """`tone` is a verdict, "hint" or "revealed". `explain` follows once the whole question is finished."""
 
     tone: str
+    headline: str
     message: str
     explain: str = ""
     hints_left: int = 0
     can_check_inputs: bool = False
+
+
+def _verdict_feedback(event: Event) -> Feedback:
+    """The marker's message may open with the verdict's own words; they are said once."""
+    headline = _HEADLINES[Verdict(event.verdict)]
+    opening, stop, rest = event.detail.partition(".")
+    if (
+        event.verdict in ACCEPTED
+        and opening.startswith("Right")
+        and len(opening) < 20
+        and rest[:1] in ("", " ")
+    ):
+        return Feedback(event.verdict, opening + stop, rest.strip())
+    said_already = event.verdict in ACCEPTED and opening.startswith("Right")
+    return Feedback(event.verdict, "" if said_already else headline, event.detail)
 
 
 class Run:
@@ -51,7 +74,7 @@ class Run:
         self._turn_to(index)
         self.draft = ""
         if place and self.task and place.step == self.task.id:
-            self._select_open(after=place.part, inclusive=True)
+            self._select_open(place.part)
             self.draft = place.typed if place.kind == Kind.VISIT else ""
 
     @property
@@ -87,20 +110,23 @@ class Run:
     def select(self, part: Part) -> None:
         self.part, self.checking = part, []
 
+    def select_next_open(self) -> None:
+        self._select_open(self.part.id if self.part else "")
+
     def _turn_to(self, index: int) -> None:
         self.page = Page(self.record, index)
         self.part, self.checking = (self.task.parts[0] if self.task else None), []
-        self._select_open(after="", inclusive=True)
+        self.select_next_open()
         if (task := self.task) and not self.awaits_answer and not self.record.outcome(task.id):
             self._commit(task, lambda: self.record.event(Kind.SETTLE)._replace(step=task.id))
 
     def _is_open(self, task: Task, part: Part) -> bool:
         return not self.record.outcome(task.id) and not self.record.part(task, part).outcome
 
-    def _select_open(self, after: str, inclusive: bool = False) -> None:
+    def _select_open(self, start: str) -> None:
         if task := self.task:
             ids = [part.id for part in task.parts]
-            first = ids.index(after) + (not inclusive) if after in ids else 0
+            first = ids.index(start) if start in ids else 0
             onward = task.parts[first:] + task.parts[:first]
             self.part = next((part for part in onward if self._is_open(task, part)), self.part)
 
@@ -130,8 +156,8 @@ class Run:
         event = self._commit(task, lambda: make_event(task, part) if self._is_open(task, part) else None)
         if event and event.kind == Kind.CHECK:
             return self._after_check(event)
-        feedback = self.feedback() or Feedback("hint", "That was finished in another window.")
-        self._select_open(after=part.id, inclusive=True)
+        feedback = self.feedback() or Feedback("hint", "", "That was finished in another window.")
+        self.select_next_open()
         return feedback
 
     def _event(self, kind: Kind, task: Task, part: Part, ref: Ref | None) -> Event:
@@ -202,23 +228,27 @@ class Run:
         explain = self.page.fill(task.explain) if self.record.outcome(task.id) else ""
         if latest.kind == Kind.HINT:
             left = (3 if part.ref else 1) - self.record.part(task, part).hints
-            return Feedback("hint", latest.detail, hints_left=left)
+            return Feedback("hint", "Hint:", latest.detail, hints_left=left)
         if latest.kind == Kind.REVEAL:
-            return Feedback(Outcome.REVEALED, latest.detail, explain)
+            return Feedback(Outcome.REVEALED, "Shown:", latest.detail, explain)
         unexplained = latest.verdict == Verdict.WRONG and not latest.mistake
         can_check = unexplained and bool(self.page.inputs(part))
-        return Feedback(latest.verdict, latest.detail, explain, can_check_inputs=can_check)
+        return _verdict_feedback(latest)._replace(explain=explain, can_check_inputs=can_check)
 
-    def check_inputs(self) -> None:
+    def check_inputs(self) -> Feedback:
         """Have the next answers be the current part's inputs, one at a time, at no cost."""
         self.checking = self.page.inputs(self.part) if self.part and self.awaits_answer else []
+        words = (
+            "Give each input in turn. It costs nothing." if self.checking else "This has no inputs to check."
+        )
+        return Feedback("hint", "", words)
 
     def _after_check(self, event: Event) -> Feedback:
         if event.verdict in ACCEPTED:
             self.checking.pop(0)
             if not self.checking:
-                return Feedback("hint", "Those inputs are right, so look at how you combined them.")
-        return Feedback(event.verdict, event.detail)
+                return Feedback("hint", "", "Those inputs are right, so look at how you combined them.")
+        return _verdict_feedback(event)
 
     @property
     def asking(self) -> str:
@@ -245,15 +275,30 @@ class Run:
         through_means = problem.value(Ref("ybar")) - answer.value * problem.value(Ref("xbar"))
         return learner_line_figure(problem.sample, through_means, answer.value)
 
-    def to_revisit(self) -> list[tuple[int, str]]:
-        """The steps worth another look, each with why."""
-        found = []
-        for index, step in enumerate(self.lesson.steps):
-            if step.question is None:
-                continue
-            outcome, tries = self.record.outcome(step.key), self.record.wrong_tries(step.key)
-            if outcome != Outcome.CORRECT:
-                found.append((index, "answer shown" if outcome else "not answered yet"))
-            elif tries > 1:
-                found.append((index, f"{tries} wrong tries"))
-        return found
+    def question_number(self) -> str:
+        number = sum(step.question is not None for step in self.lesson.steps[: self.page.index + 1])
+        return f"Question {number} of {len(self.lesson.questions)}"
+
+    def state_of(self, index: int) -> str:
+        """How a step's question stands, in a few words."""
+        step = self.lesson.steps[index]
+        if step.question is None:
+            return ""
+        outcome, tries = self.record.outcome(step.key), self.record.wrong_tries(step.key)
+        if outcome == Outcome.CORRECT:
+            return f"right after {plural(tries, 'slip')}" if tries else "right"
+        return "answer shown" if outcome else "not answered yet"
+
+    def tally(self) -> str:
+        shown, left = self.count(Outcome.REVEALED), len(self.open_steps())
+        right = f"{self.count(Outcome.CORRECT)} of {plural(len(self.lesson.questions), 'question')} right"
+        return right + f", {shown} shown" * bool(shown) + f", {left} to do" * bool(left) + "."
+
+    def to_revisit(self) -> list[int]:
+        """The steps whose question is open, was revealed, or took several tries."""
+        return [
+            index
+            for index, step in enumerate(self.lesson.steps)
+            if step.question
+            and (self.record.outcome(step.key) != Outcome.CORRECT or self.record.wrong_tries(step.key) > 1)
+        ]

@@ -1,0 +1,278 @@
+"""A lesson, one step at a time."""
+
+import time
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+
+from tutor.learning.log import Outcome
+from tutor.learning.run import Feedback, Run
+from tutor.plots.plot import Plot
+from tutor.ui.chrome import KeyBar, TitleBar, TutorScreen
+from tutor.ui.lesson_menus import outline_screen, summary_screen
+from tutor.ui.question_panel import QuestionPanel
+from tutor.ui.stage import Stage, page_lines
+
+# Keys this soon after a verdict were pressed before it could be read.
+READING_SECONDS = 0.35
+_REFERENCE_KEYS = {"ctrl+d": "Data", "ctrl+r": "Results", "ctrl+f": "Formulas", "ctrl+t": "t table"}
+_REFERENCE_KEYS |= {"ctrl+g": "Help", "f1": "Help"}
+_BAR_ROWS = 2
+_FEWEST_STAGE_ROWS = 3
+_PROGRESS_CELLS = 12
+
+
+class LessonScreen(TutorScreen[bool]):
+    """Dismissed with True when the learner goes on past the last step, and False on escape."""
+
+    AUTO_FOCUS = ""
+
+    def __init__(self, run: Run, summary: bool = True) -> None:
+        super().__init__()
+        self.run = run
+        self.summary = summary
+        self.stage = Stage()
+        self.panel = QuestionPanel()
+        self.feedback: Feedback | None = None
+        self.picked: int | None = None
+        self._title_bar = TitleBar()
+        self._key_bar = KeyBar()
+        self._drafts: dict[tuple[str, str], str] = {}
+        self._deaf_until = 0.0
+        self._last_hint = 0.0
+
+    def compose(self) -> ComposeResult:
+        yield self._title_bar
+        yield self.stage
+        yield self.panel
+        yield self._key_bar
+
+    async def on_mount(self) -> None:
+        await self.replace_run(self.run)
+
+    async def replace_run(self, run: Run) -> None:
+        self.run = run
+        self._drafts = {self._draft_key: run.draft}
+        await self._arrive()
+
+    def on_resize(self) -> None:
+        self._redraw()
+
+    def save(self) -> None:
+        self.run.save_place(self.panel.box.value)
+
+    @property
+    def _draft_key(self) -> tuple[str, str]:
+        return self.run.page.step.key, self.run.part.id if self.run.part else ""
+
+    async def _arrive(self) -> None:
+        figure = self.run.page.figure
+        await self.stage.set_lab(None if isinstance(figure, Plot) else figure, self.notation)
+        self.stage.prose.top = 0
+        self._show_part()
+        self.call_after_refresh(self._save_place)
+
+    def _save_place(self) -> None:
+        with self.errors_shown():
+            self.save()
+
+    def _show_part(self) -> None:
+        self.feedback, self.picked = self.run.feedback(), None
+        self.panel.box.reset(self._drafts.get(self._draft_key, ""))
+        self._redraw()
+
+    async def go(self, index: int) -> None:
+        self._drafts[self._draft_key] = self.panel.box.value
+        if index >= len(self.run.lesson.steps):
+            await self._finish()
+        elif index >= 0:
+            self.run.go(index)
+            await self._arrive()
+
+    def _redraw(self) -> None:
+        run, page, notation = self.run, self.run.page, self.notation
+        width, rows = max(10, self.app.size.width), max(2, self.app.size.height - _BAR_ROWS)
+        body = page.body()
+        plot = page.figure if isinstance(page.figure, Plot) else None
+        plot = run.wrong_line() or plot
+        taken: int | None = 0
+        if run.task:
+            self.panel.border_title = run.question_number()
+            room = rows - (_FEWEST_STAGE_ROWS if body else 1)
+            taken = self.panel.show(run, self.feedback, self.picked, width, room, notation)
+        if taken is None:
+            above = page_lines(page.step.title, body, width, notation, described=plot)
+            self.panel.show_cramped(run, self.feedback, self.picked, width, rows, above)
+        else:
+            self.stage.show(page.step.title, body, plot, width, rows - taken, notation)
+        self.stage.display, self.panel.display = taken is not None, run.task is not None
+        self.set_focus(self.panel.box if self._typing else None, scroll_visible=False)
+        self._title_bar.set(run.lesson.title, self._progress())
+        self._key_bar.set(self._keys())
+
+    @property
+    def _typing(self) -> bool:
+        return self.run.awaits_answer and bool(self.run.part and self.run.part.ref)
+
+    def _progress(self) -> Text:
+        step, steps = self.run.page.index + 1, len(self.run.lesson.steps)
+        filled = _PROGRESS_CELLS * step // steps
+        bar = Text.assemble(("━" * filled, "cyan"), ("─" * (_PROGRESS_CELLS - filled), "dim"), " ")
+        return Text.assemble(bar if self.app.size.width >= 60 else "", f"{step}/{steps}")
+
+    def _keys(self) -> list[tuple[str, str]]:
+        if not self.run.awaits_answer:
+            first = [("enter", "go on"), ("ctrl+p", "back"), ("ctrl+o", "outline")]
+        else:
+            pick = [] if self._typing else [("up", "choose")]
+            first = [
+                *pick,
+                ("enter", "check"),
+                ("question_mark", "hint"),
+                ("ctrl+n", "skip"),
+                ("ctrl+p", "back"),
+            ]
+        data = [("ctrl+d", "data, tables")] if self._typing or not self.run.awaits_answer else []
+        return [
+            *first,
+            *data,
+            ("ctrl+g", "help"),
+            ("escape", "leave"),
+            ("ctrl+f", "formulas"),
+            ("ctrl+r", "results"),
+        ]
+
+    async def take_key(self, event: events.Key) -> None:
+        key, index = event.key, self.run.page.index
+        if key == "escape":
+            self._save_place()
+            self.dismiss(False)
+        elif key in ("ctrl+n", "ctrl+p"):
+            await self.go(index + (1 if key == "ctrl+n" else -1))
+        elif key in _REFERENCE_KEYS or (key == "question_mark" and not self.run.task):
+            from tutor.ui.reference_screen import ReferenceScreen
+
+            await self.app.push_screen(ReferenceScreen(self.run, _REFERENCE_KEYS.get(key, "Help")))
+        elif key == "ctrl+o":
+            await self.app.push_screen(outline_screen(self.run), self._jump)
+        elif key in ("pageup", "pagedown"):
+            (self.stage.prose if self.stage.display else self.panel.asking).scroll_by_key(key)
+        elif time.monotonic() < self._deaf_until and (key == "enter" or event.is_printable):
+            self._deaf_until = time.monotonic() + READING_SECONDS
+        elif self.run.task and not self.run.record.outcome(self.run.task.id):
+            await self._work_on_question(event)
+        elif key == "enter":
+            await self.go(index + 1)
+        elif self.stage.lab_view:
+            self.stage.lab_view.take_key(key)
+        elif key in ("left", "right"):
+            await self.go(index + (1 if key == "right" else -1))
+        else:
+            self.stage.prose.scroll_by_key(key)
+
+    def take_paste(self, text: str) -> None:
+        if self._typing:
+            self.panel.box.put(text)
+
+    async def _jump(self, index: int | None) -> None:
+        if index is not None:
+            with self.errors_shown():
+                await self.go(index)
+
+    async def _work_on_question(self, event: events.Key) -> None:
+        run, key = self.run, event.key
+        assert run.task and run.part
+        choosing = run.awaits_answer and bool(run.part.choices)
+        moves = {"tab": 1, "shift+tab": -1} | ({} if choosing else {"down": 1, "up": -1})
+        if key in moves and run.task.grid:
+            self._select_part((run.task.parts.index(run.part) + moves[key]) % len(run.task.parts))
+        elif key.startswith("part:"):
+            ids = [part.id for part in run.task.parts]
+            self._select_part(ids.index(key[5:]) if key[5:] in ids else 0)
+        elif not run.awaits_answer:
+            if key == "enter":
+                run.select_next_open()
+                self._show_part()
+        elif key == "question_mark":
+            self._hint()
+        elif key == "ctrl+k" and self._typing:
+            self.panel.box.reset("")
+            self._after_feedback(run.check_inputs(), self._draft_key)
+        elif key == "enter":
+            self._submit()
+        elif choosing:
+            self._pick(key, len(run.part.choices))
+        else:
+            await self.panel.box.take_key(event)
+
+    def _select_part(self, index: int) -> None:
+        assert self.run.task
+        self._drafts[self._draft_key] = self.panel.box.value
+        self.run.select(self.run.task.parts[index])
+        self._show_part()
+        self.call_after_refresh(self._save_place)
+
+    def _pick(self, key: str, count: int) -> None:
+        if key in ("down", "tab"):
+            self.picked = 0 if self.picked is None else (self.picked + 1) % count
+        elif key in ("up", "shift+tab"):
+            self.picked = ((self.picked or 0) - 1) % count
+        elif key in map(str, range(1, count + 1)):
+            self.picked = int(key) - 1
+        elif key.startswith("choice:") and int(key[7:]) < count:
+            self.picked = int(key[7:])
+        self._redraw()
+
+    def _hint(self) -> None:
+        # A held key must not run on through the hints to the answer.
+        too_soon = time.monotonic() - self._last_hint < READING_SECONDS
+        self._last_hint = time.monotonic()
+        if not (too_soon and self.feedback and self.feedback.hints_left == 1):
+            before = self._draft_key
+            self._after_feedback(self.run.hint(), before)
+
+    def _submit(self) -> None:
+        typed = self.panel.box.value if self._typing else "" if self.picked is None else str(self.picked + 1)
+        if typed.strip():
+            before = self._draft_key
+            self._after_feedback(self.run.answer(typed), before)
+        elif self.feedback is None:
+            how = "Type a number or a sum, such as 7/2" if self._typing else "Choose with ↑↓ or a number"
+            self.feedback = Feedback("hint", "", f"{how}, then press Enter. ? gives a hint.")
+            self._redraw()
+
+    def _after_feedback(self, feedback: Feedback, before: tuple[str, str]) -> None:
+        run = self.run
+        assert run.task
+        self.feedback = feedback
+        if self._draft_key != before or feedback.tone in ("right", "carried"):
+            self.panel.box.reset(self._drafts.get(self._draft_key, "") if self._draft_key != before else "")
+        elif feedback.tone == "wrong":
+            self.panel.box.select_all()
+        if feedback.tone != "hint":
+            self.picked = None
+        # In a worksheet, what was typed ahead of a refused cell was meant for the next one.
+        refused_cell = run.task.grid and self._draft_key == before and feedback.tone != "hint"
+        if refused_cell or run.record.outcome(run.task.id) != Outcome.OPEN:
+            self._deaf_until = time.monotonic() + READING_SECONDS
+        self._redraw()
+
+    async def _finish(self) -> None:
+        if not self.summary:
+            self.dismiss(True)
+            return
+        following = self.run.learner.lesson_after(self.run.lesson.id)
+        screen, actions = summary_screen(self.run, following)
+
+        async def chosen(row: int | None) -> None:
+            action = None if row is None else actions[row]
+            if isinstance(action, int):
+                await self._jump(action)
+            elif action == "next" and following:
+                with self.errors_shown():
+                    await self.replace_run(self.run.learner.open(following))
+            elif action == "leave":
+                self.dismiss(True)
+
+        await self.app.push_screen(screen, chosen)
