@@ -8,7 +8,7 @@ from tutor.learning.record import Record
 from tutor.lesson.block import Block, TableBlock
 from tutor.lesson.datasets import MAIN
 from tutor.lesson.placeholders import HIDDEN, fill
-from tutor.lesson.task import Grid, Part, Task
+from tutor.lesson.task import Grid, Part, Task, is_column
 from tutor.marking.verdict import Verdict
 from tutor.stats.quantities import QUANTITIES
 from tutor.stats.ref import Ref
@@ -63,7 +63,8 @@ class Page:
                 if question and question.dataset == dataset
                 for asked in self.variant.asked(question)
             ]
-        return any(asked == ref and not self.record.is_earned(id_, ref) for id_, asked in self._owed[dataset])
+        owed = (id_ for id_, asked in self._owed[dataset] if asked == ref)
+        return any(not self.record.is_earned(question_id, ref) for question_id in owed)
 
     def may_show(self, dataset: str, ref: Ref) -> bool:
         """The gate for every value on screen. What passes it may be used by name in the calculator."""
@@ -78,7 +79,7 @@ class Page:
     def fill(self, text: str) -> str:
         return fill(text, self.variant, self.may_show)
 
-    def body(self) -> list[str | Cells]:
+    def body(self, hidden_note: bool = True) -> list[str | Cells]:
         self._hid_a_value = False
         items = [
             self.cells(item.grid(self.variant), item.dataset)
@@ -86,7 +87,7 @@ class Page:
             else self.fill(item.text).strip("\n")
             for item in self.step.body
         ]
-        return [*items, _HIDDEN_NOTE] if self._hid_a_value else items
+        return [*items, _HIDDEN_NOTE] if self._hid_a_value and hidden_note else items
 
     def value(self, dataset: str, ref: Ref) -> str:
         """The learner's own figure where they have one, since that is what they will carry on."""
@@ -123,7 +124,7 @@ class Page:
         """The single values that a part is worked out from."""
         assert self.task
         inputs = self.record.sheet(self.task.dataset).inputs(part.ref) if part.ref else []
-        return [ref for ref in inputs if not _is_column(ref)]
+        return [ref for ref in inputs if not is_column(ref)]
 
     def numbers(self, part: Part) -> list[list[str]]:
         """What the learner needs for this part, as lines of short items."""
@@ -138,12 +139,10 @@ class Page:
         on_grid = {
             c.ref if isinstance(c, Part) else c for row in (task.grid.rows if task.grid else ()) for c in row
         }
-        singles = [ref for ref in inputs if not _is_column(ref) and (ref not in on_grid or not ref.position)]
+        singles = [ref for ref in inputs if not is_column(ref) and (ref not in on_grid or not ref.position)]
         lines = []
         if part.ref and Ref("x", position=1) not in on_grid and not self._shows_a_table(task.dataset):
-            lines += self._data_lines(
-                task, part.ref, [ref.name for ref in inputs if _is_column(ref)], singles
-            )
+            lines += self._data_lines(task, part.ref, [ref.name for ref in inputs if is_column(ref)], singles)
         items = []
         for ref in singles:
             try:
@@ -186,7 +185,3 @@ class Page:
         return [
             [" ".join(text.rjust(width) for text, width in zip(row, widths, strict=True))] for row in rows
         ]
-
-
-def _is_column(ref: Ref) -> bool:
-    return QUANTITIES[ref.name].per_row and ref == Ref(ref.name)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 class Block:
     def __init__(self, fence: Fence, settings: Settings) -> None:
         self.line = fence.line
+        self.last_line = fence.line + fence.body.count("\n")
         self.settings = settings
         self.dataset = settings.text("data", MAIN)
         self.read(settings)

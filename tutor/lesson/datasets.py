@@ -30,6 +30,11 @@ class DataSet:
     x_labels: tuple[str, ...] = ()
     y_label: str = ""
 
+    @property
+    def is_usable(self) -> bool:
+        """False when the front matter that describes it is itself at fault."""
+        return bool((self.file and self.model) or self.recipe or self.points)
+
     @cached_property
     def table(self) -> "Table":
         from tutor.data.reader import read_table
@@ -64,16 +69,17 @@ def _read_file(settings: Settings, folder: Path) -> Path | None:
         settings.fault("data", f"'{name}' is outside the lesson's folder. Copy it in, and name the copy.")
     elif name and not file.is_file():
         settings.fault("data", f"There is no file '{name}' beside the lesson. Check its name.")
-    else:
+    elif name:
         return file
     return None
 
 
-def _read_points(settings: Settings) -> Sample:
+def _read_points(settings: Settings) -> Sample | None:
     x, y = settings.numbers("x"), settings.numbers("y")
+    settings.refuse_unknown_keys()
     if len(x) != len(y) or not x:
         settings.fault("y", f"There are {len(x)} x values and {len(y)} y values. Give a y for each x.")
-    settings.refuse_unknown_keys()
+        return None
     return Sample.from_points(x, y)
 
 

@@ -108,6 +108,15 @@ class Settings:
         """Every key that nothing has asked for yet, for a reader that checks its own."""
         return {key: self.text(key) for key in self.values.keys() - self._expected}
 
+    def all_text(self) -> Iterator[tuple[int, str]]:
+        """Every piece of text at any depth, with the line of its key."""
+        for key, value in self.values.items():
+            for item in value if isinstance(value, list) else [value]:
+                if isinstance(item, Settings):
+                    yield from item.all_text()
+                elif isinstance(item, str):
+                    yield self.lines[key], item
+
     def refuse_unknown_keys(self) -> None:
         for key in self.values.keys() - self._expected:
             advice = nearest(key, self._expected) or f" Use: {', '.join(sorted(self._expected))}."

@@ -2,7 +2,12 @@
 
 from typing import NamedTuple
 
+from tutor.stats.quantities import QUANTITIES
 from tutor.stats.ref import Ref
+
+
+def is_column(ref: Ref) -> bool:
+    return QUANTITIES[ref.name].per_row and ref == Ref(ref.name)
 
 
 class Choice(NamedTuple):

@@ -82,6 +82,11 @@ class Notation(NamedTuple):
         """The text in this notation, backticks kept for a renderer to style."""
         return self.glyphs(_SPAN_OR_SUM.sub(lambda match: self._symbols(match[0], match[1]), text))
 
+    def document(self, text: str) -> str:
+        """`markdown`, for prose that may quote code or program output, which no notation changes."""
+        pieces = re.split(r"(?ms)(^~~~~$.*?^~~~~$)", text)
+        return "".join(self.glyphs(p) if index % 2 else self.markdown(p) for index, p in enumerate(pieces))
+
     def plain(self, text: str) -> str:
         """The text in this notation, without its backticks."""
         return self.markdown(text).replace("`", "")

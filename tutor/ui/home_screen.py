@@ -184,8 +184,8 @@ class HomeScreen(TutorScreen[None]):
                         widget.refresh()
 
         words = Text(
-            "Choose the symbols that your textbook uses for the intercept, the slope, and the model and error "
-            "sums of squares. If some look like empty boxes, choose ASCII."
+            "Choose the symbols that your textbook uses for the intercept, the slope, and the model and "
+            "error sums of squares. If some look like empty boxes, choose ASCII."
         )
         rows = [option and row(option) for option in options]
         await self.app.push_screen(MenuScreen("Notation", words, rows, options.index(current)), chosen)

@@ -39,7 +39,7 @@ def _unglued(text: Text) -> Text:
 def wrap(text: Text, width: int, prefix: Text | str = "") -> list[Text]:
     """Lines of at most `width`, with the later ones indented under `prefix`."""
     prefix = Text(prefix) if isinstance(prefix, str) else prefix
-    lines = []
+    lines: list[Text] = []
     for line in text.wrap(_CONSOLE, max(1, width - prefix.cell_len)):
         line.rstrip()
         lines.append(Text.assemble(" " * prefix.cell_len if lines else prefix, _unglued(line)))
@@ -105,10 +105,7 @@ def _block(node: SyntaxTreeNode, width: int) -> list[Text]:
 
 @lru_cache(maxsize=128)
 def markdown_lines(text: str, width: int, notation: Notation) -> tuple[Text, ...]:
-    # Code and program output are quoted as they are, in every notation.
-    pieces = re.split(r"(?ms)(^~~~~$.*?^~~~~$)", text)
-    converted = (notation.glyphs(p) if index % 2 else notation.markdown(p) for index, p in enumerate(pieces))
-    return tuple(_blocks(SyntaxTreeNode(_parser().parse("".join(converted))).children, width))
+    return tuple(_blocks(SyntaxTreeNode(_parser().parse(notation.document(text))).children, width))
 
 
 def markdown_inline(text: str, notation: Notation) -> Text:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from tutor.errors import TutorError
 from tutor.lesson.block import QuestionBlock, TableBlock
 from tutor.lesson.settings import Settings
-from tutor.lesson.task import Grid, Part
+from tutor.lesson.task import Grid, Part, is_column
 from tutor.stats.quantities import QUANTITIES
 from tutor.stats.ref import Ref
 from tutor.text import printable
@@ -20,7 +20,7 @@ DEFAULT_ROWS = 12
 def _read_columns(settings: Settings, key: str) -> tuple[str, ...]:
     names = []
     for ref in settings.refs(key):
-        if QUANTITIES[ref.name].per_row and ref == Ref(ref.name):
+        if is_column(ref):
             names.append(ref.name)
         else:
             columns = ", ".join(name for name, quantity in QUANTITIES.items() if quantity.per_row)
@@ -51,7 +51,7 @@ class DataTable(TableBlock):
         dataset = variant.lesson.datasets[self.dataset]
         names = [dataset.table.find(name) for name in self.file_columns]
         texts = [dataset.table.texts(name) for name in names]
-        rows = tuple(
+        rows: tuple[tuple[str | Ref, ...], ...] = tuple(
             (
                 *(printable(column[position - 1]).replace("`", "'") for column in texts),
                 *(Ref(name, position=position) for name in self.columns),

@@ -38,7 +38,7 @@ class Terminal:
         self.lines(body_lines(body, self.width, self.learner.notation))
 
     def ask(self, prompt: str) -> str | None:
-        """One line of input, or None at its end. An over-long line is cut just past the limit for an answer."""
+        """One line of input, or None at its end. A long line is cut just past the limit for answers."""
         print(self.learner.notation.plain(printable(prompt)), end="", flush=True)
         line = rest = sys.stdin.readline(MAX_KEPT_CHARACTERS + 2)
         while rest and not rest.endswith("\n"):

@@ -1,0 +1,1 @@
+"""Tools for people who write lessons: scaffold, lint, key and print."""

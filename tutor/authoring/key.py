@@ -1,0 +1,28 @@
+"""A lesson's answers, for one seed."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tutor.lesson.placeholders import fill
+from tutor.lesson.task import Part, Task
+from tutor.lesson.variant import Variant
+
+
+class Answer(NamedTuple):
+    """`typed` is what a learner could enter; `worked` is the solution, as product text."""
+
+    typed: str
+    worked: str
+
+
+def _answer(variant: Variant, task: Task, part: Part) -> Answer:
+    typed = variant.key(task, part)
+    if part.ref:
+        return Answer(typed, variant.problem(task.dataset).worked(part.ref))
+    return Answer(typed, f"Choice {typed}: {fill(part.choices[int(typed) - 1].text, variant)}")
+
+
+def answer_key(variant: Variant) -> Iterator[tuple[Task, list[Answer]]]:
+    for question in variant.lesson.questions:
+        task = variant.task(question)
+        yield task, [_answer(variant, task, part) for part in task.parts]
