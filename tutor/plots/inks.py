@@ -1,0 +1,36 @@
+"""How each series looks. Any two that share a plot differ in shape as well as in colour."""
+
+from typing import Literal, NamedTuple
+
+
+class Ink(NamedTuple):
+    """`glyph` draws whatever takes whole cells, `stroke` draws curves, and `ascii` replaces both."""
+
+    style: str
+    ascii: str
+    glyph: str = ""
+    stroke: Literal["solid", "dashed", "dotted"] = "solid"
+
+
+DATA = Ink("", "o", "●")
+PICKED = Ink("bold magenta", "@", "◉")
+CURSOR = Ink("bold magenta", "+", "┼")
+BEST = Ink("bold green", "X", "◆")
+
+LINE = Ink("cyan", "*")
+WRONG_LINE = Ink("red", "*")
+TARGET_LINE = Ink("green", "=", stroke="dashed")
+THEORY = Ink("bold magenta", "*")
+BAND = Ink("magenta", "~", stroke="dashed")
+WIDE_BAND = Ink("green", ".", stroke="dotted")
+
+RESIDUAL = Ink("magenta", "|", "│")
+INTERVAL = Ink("cyan", "|", "│")
+MISS = Ink("bold red", "#", "┃")
+STATISTIC = Ink("bold green", "!", "┃")
+CRITICAL = Ink("magenta", ":", "┆")
+UPRIGHT = Ink("dim", ":", "┆")
+LEVEL = Ink("dim", "-", "┄")
+
+BARS = Ink("cyan", "#", "█")
+TAILS = Ink("magenta", "#", "⣿")

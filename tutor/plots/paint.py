@@ -1,0 +1,126 @@
+"""Turning a plot's layers into rows of styled cells."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from rich.segment import Segment
+from rich.style import Style
+
+from tutor.plots.canvas import BLANK, BRAILLE, DOTS_ACROSS, Grid, draw
+from tutor.plots.plot import Area, Bars, Curve, Dots, Layer, Rule, Stems
+from tutor.plots.scale import Scale
+from tutor.stats.sample import Floats
+
+_NO_DOTS = 0x2800
+_LEFT_DOTS = _NO_DOTS | 0x47
+_EIGHTHS = "▁▂▃▄▅▆▇█"
+_HANDFUL = 40
+_CELLS_FOR_A_DOT = 8
+_CURVE_SAMPLES = {"solid": "⠒⠒", "dashed": "⠒ ⠒", "dotted": "⠂⠂"}
+
+
+def legend_sample(layer: Layer, ascii_only: bool) -> str:
+    if ascii_only:
+        return layer.ink.ascii
+    return _CURVE_SAMPLES[layer.ink.stroke] if isinstance(layer, Curve) else layer.ink.glyph
+
+
+def paint(layers: Sequence[Layer], x: Scale, y: Scale, ascii_only: bool) -> list[list[Segment]]:
+    cells = np.full((y.cells, x.cells), BLANK, dtype=np.uint32)
+    owners = np.zeros(cells.shape, dtype=np.intp)
+    painter = _Painter(x, y, ascii_only)
+    for index, layer in enumerate(layers):
+        with np.errstate(all="ignore"):
+            grid = painter.grid(layer)
+        inked = (grid != BLANK) & (grid != _NO_DOTS)
+        both_braille = (grid >> 8 == _NO_DOTS >> 8) & (cells >> 8 == _NO_DOTS >> 8)
+        np.copyto(cells, np.where(both_braille, cells | grid, grid), where=inked)
+        # A shaded area keeps its colour under the curve that bounds it.
+        if index and isinstance(layers[index - 1], Area):
+            inked &= ~(both_braille & (owners == index - 1))
+        owners[inked] = index
+    return _segments(cells, owners, [Style.parse(layer.ink.style) for layer in layers] or [Style.null()])
+
+
+def _segments(cells: Grid, owners: np.ndarray, styles: list[Style]) -> list[list[Segment]]:
+    """A blank joins the run before it, which keeps the runs few."""
+    height, width = cells.shape
+    last_inked = np.maximum.accumulate(np.where(cells != BLANK, np.arange(width), 0), axis=1)
+    owners = np.take_along_axis(owners, last_inked, axis=1)
+    starts = np.ones(cells.shape, dtype=bool)
+    starts[:, 1:] = owners[:, 1:] != owners[:, :-1]
+    text = cells.astype("<u4").tobytes().decode("utf-32-le")
+    rows: list[list[Segment]] = [[] for _ in range(height)]
+    runs = pairwise([*np.flatnonzero(starts).tolist(), len(text)])
+    for (start, end), owner in zip(runs, owners[starts].tolist(), strict=True):
+        rows[start // width].append(Segment(text[start:end], styles[owner]))
+    return rows
+
+
+class _Painter:
+    def __init__(self, x: Scale, y: Scale, ascii_only: bool) -> None:
+        self.x, self.y, self.ascii_only = x, y, ascii_only
+        self.size = (x.cells, y.cells)
+
+    def grid(self, layer: Layer) -> Grid:
+        glyph = layer.ink.ascii if self.ascii_only else layer.ink.glyph
+        x, y = self.x, self.y
+        match layer:
+            case Dots():
+                return draw(self.size, self._dot(layer, glyph), x.position(layer.x), y.position(layer.y))
+            case Curve():
+                return self._curve(layer)
+            case Area():
+                columns = self._columns()
+                tops = y.position(layer.function(x.value(columns)))
+                return self._stems(glyph if self.ascii_only else BRAILLE, columns, np.zeros_like(tops), tops)
+            case Stems():
+                return self._stems(glyph, x.position(layer.x), y.position(layer.start), y.position(layer.end))
+            case Rule():
+                at, ends = np.full(2, layer.at), np.array([-np.inf, np.inf])
+                across, up = (x.position(at), ends) if layer.upright else (ends, y.position(at))
+                return draw(self.size, glyph, across, up, np.ones(2, dtype=bool))
+            case Bars():
+                return self._bars(layer, glyph)
+
+    def _dot(self, layer: Dots, glyph: str) -> str:
+        if len(layer.x) <= _HANDFUL or self.ascii_only:
+            return glyph
+        return "•" if len(layer.x) * _CELLS_FOR_A_DOT <= self.x.cells * self.y.cells else BRAILLE
+
+    def _columns(self) -> Floats:
+        count = 1 if self.ascii_only else DOTS_ACROSS
+        return (np.arange(self.x.cells * count) + 0.5) / count
+
+    def _curve(self, layer: Curve) -> Grid:
+        columns = self._columns()
+        heights = self.y.position(layer.function(self.x.value(columns)))
+        marker = layer.ink.ascii if self.ascii_only else BRAILLE
+        grid = draw(self.size, marker, columns, heights, np.ones(len(columns), dtype=bool))
+        if self.ascii_only or layer.ink.stroke == "solid":
+            return grid
+        if layer.ink.stroke == "dotted":
+            return np.where(grid == BLANK, grid, grid & _LEFT_DOTS)
+        return np.where(np.arange(self.x.cells) % 3 == 2, np.uint32(BLANK), grid)
+
+    def _stems(self, marker: str, x: Floats, start: Floats, end: Floats) -> Grid:
+        drawn = ~np.isnan(start + end)
+        ends = np.column_stack((start[drawn], end[drawn])).ravel()
+        return draw(self.size, marker, np.repeat(x[drawn], 2), ends, np.arange(len(ends)) % 2 == 1)
+
+    def _bars(self, layer: Bars, glyph: str) -> Grid:
+        columns: Floats = np.arange(self.x.cells, dtype=float) + 0.5
+        edges = self.x.position(layer.edges)
+        bins = np.searchsorted(edges, columns + 0.01)
+        heights = np.concatenate(([0], layer.heights, [0]))[bins]
+        if edges[1] - edges[0] > 2.9:
+            heights[np.diff(bins, prepend=0) > 0] = 0
+        columns, heights = columns[heights > 0], self.y.position(heights[heights > 0])
+        parts = 1 if self.ascii_only else len(_EIGHTHS)
+        full, part = np.divmod(np.maximum(np.rint(heights * parts), 1) - 1, parts)
+        body = self._stems(glyph, columns, np.zeros_like(full), full)
+        if self.ascii_only:
+            return body
+        tops = draw(self.size, tuple(_EIGHTHS[int(eighths)] for eighths in part), columns, full)
+        return np.where(tops == BLANK, body, tops)

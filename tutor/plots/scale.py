@@ -1,0 +1,93 @@
+"""Fitting an axis to a number of cells, with round ticks that are evenly spaced and exactly on a cell."""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+from tutor.plots.plot import Axis
+from tutor.stats.rounding import show_number
+from tutor.stats.sample import Floats
+
+Values = TypeVar("Values", float, Floats)
+_SLACK = 1e-6
+
+
+class Scale(NamedTuple):
+    """Positions are in cells from the low end: cell 3 covers positions 3 to 4."""
+
+    low: float
+    unit: float
+    cells: int
+    ticks: tuple[tuple[float, str], ...]
+
+    def position(self, value: Values) -> Values:
+        return (value - self.low) / self.unit
+
+    def value(self, position: Values) -> Values:
+        return self.low + position * self.unit
+
+
+def round_steps(least: float) -> Iterator[float]:
+    """1, 2 and 5 times the powers of ten, from the first that is at least `least`."""
+    for power in range(math.floor(math.log10(least)), 308):
+        for digit in (1, 2, 5):
+            if (step := float(f"{digit}e{power}")) >= least * (1 - _SLACK):
+                yield step
+
+
+def round_step(least: float) -> float:
+    return next(round_steps(least))
+
+
+def show_on_step(value: float, step: float) -> str:
+    """The value, with the digits that tell one step from the next."""
+    power = math.floor(math.log10(step) + _SLACK)
+    if abs(value) < step * _SLACK:
+        return "0" if power < -7 else show_number(0, max(0, -power))
+    digits = max(1, math.floor(math.log10(abs(value)) + _SLACK) - power + 1)
+    if power < -7 or (abs(value) >= 1e7 and digits <= 3) or abs(value) >= 1e15:
+        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+        return f"{mantissa}e{int(exponent)}".replace("-", "−")
+    return show_number(value, max(0, -power))
+
+
+@lru_cache(maxsize=64)
+def fit_scale(axis: Axis, cells: int, across: bool) -> Scale:
+    """The scale that wastes least room, among those with a comfortable number of ticks."""
+    wanted = min(max(cells / 9, 4), 9) if across else min(max(cells / 3, 3.5), 8)
+    steps = round_steps(max(axis.span / 16, axis.grain))
+    candidates = [
+        scale for step in (next(steps) for _ in range(6)) if (scale := _on_step(axis, cells, step, across))
+    ]
+
+    def merit(scale: Scale) -> float:
+        filled = axis.span / (scale.unit * cells)
+        count = len(scale.ticks)
+        return filled - 0.2 * abs(math.log(max(count, 0.1) / wanted)) - (count < 2)
+
+    return max(candidates, key=merit, default=Scale(axis.low, axis.span / cells, cells, ()))
+
+
+def _on_step(axis: Axis, cells: int, step: float, across: bool) -> Scale | None:
+    """The tightest scale with a whole number of cells to a step, if its labels have room."""
+    bars = step / axis.grain if axis.grain else 1.0
+    if abs(bars - round(bars)) > _SLACK:
+        return None
+    per_step = math.floor(cells * (step / axis.span) + _SLACK)
+    # Bars are of one width only if each has a whole number of cells.
+    stride = round(bars) if across and per_step >= bars else 1
+    for gap in range(per_step - per_step % stride, 0, -stride):
+        unit = step / gap
+        first, last = math.floor(axis.low / unit + 0.5), math.floor(axis.high / unit + 0.5)
+        if axis.grounded or last - first < cells:
+            break
+    else:
+        return None
+    start = 0 if axis.grounded else first - (cells - (last - first + 1)) // 2
+    multiples = range(-(-start // gap), (start + cells - (not axis.grounded)) // gap + 1)
+    ticks = tuple((count * step, show_on_step(count * step, step)) for count in multiples)
+    needed = max((len(label) for _, label in ticks), default=0) + 2 if across else 1 + (cells > 4)
+    if gap < needed:
+        return None
+    return Scale(0.0 if axis.grounded else (start - 0.5) * unit, unit, cells, ticks)

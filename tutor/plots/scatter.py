@@ -1,0 +1,166 @@
+"""Plots of the observations: with the fitted line, with a learner's line, and as residuals."""
+
+import math
+
+import numpy as np
+
+from tutor.errors import TutorError
+from tutor.plots import inks
+from tutor.plots.plot import Axis, Curve, Dots, Function, Layer, Plot, Rule, Stems, literal, straight
+from tutor.plots.request import Request
+from tutor.plots.words import features, rough_range, trend
+from tutor.stats.distributions import t_critical
+from tutor.stats.ols import Fit
+from tutor.stats.rounding import show_number
+from tutor.stats.sample import Floats, Sample
+from tutor.text import plural
+
+_MOST_STEMS = 40
+_STEMS_IN_A_CLOUD = 12
+# Past this many times the data's own height, making room for a line would flatten the data.
+_FARTHEST_LINE = 4
+_BANDS = {
+    "mean_band": (0, inks.BAND, "mean", "A band for the mean of `y` hugs the line"),
+    "new_band": (1, inks.WIDE_BAND, "new `y`", "A wide band for a new `y` runs either side of the line"),
+}
+
+
+def describe_points(x: Floats, y: Floats, x_name: str, y_name: str) -> str:
+    return (
+        f"Scatterplot of {plural(len(x), 'point')}: {y_name} ({rough_range(y)}) against {x_name} "
+        f"({rough_range(x)}). {trend(x, y)}"
+    )
+
+
+def residual_stems(x: Floats, y: Floats, line: Function) -> Stems:
+    """In a cloud they would merge into a block, so a few, evenly spread along x, stand for the rest."""
+    if len(x) <= _MOST_STEMS:
+        return Stems(x, y, line(x), inks.RESIDUAL, "residuals")
+    some = x[:: max(1, len(x) // 1000)]
+    targets = np.linspace(some.min(), some.max(), _STEMS_IN_A_CLOUD + 2)[1:-1]
+    rows = np.abs(some - targets[:, None]).argmin(axis=1) * max(1, len(x) // 1000)
+    return Stems(x[rows], y[rows], line(x[rows]), inks.RESIDUAL, "some residuals")
+
+
+def data_and_lines(x: Floats, y: Floats, *lines: Layer) -> list[Layer]:
+    """Lines go over a cloud, which would hide them, and under single dots, which they would hide."""
+    dots = Dots(x, y, inks.DATA)
+    return [*lines, dots] if len(x) <= _MOST_STEMS else [dots, *lines]
+
+
+def scatter_figure(request: Request) -> Plot:
+    sample, show = request.problem.sample, request.show
+    x, y, x_name, y_name = sample.x, sample.y, literal(sample.x_names[0]), literal(sample.y_name)
+    fit = request.problem.fit if show - {"means"} else None
+    line = straight(0, 1)
+    if fit and fit.df_model > 1:
+        if show & _BANDS.keys() or request.at is not None:
+            raise TutorError("Bands and 'at' need a model with one regressor.")
+        x, x_name = fit.fitted, "fitted `ŷ`"
+    elif fit:
+        line = straight(fit.predict(0.0).value, fit.coefficients[-1])
+    marked = [] if request.at is None else [request.at]
+    x_axis = Axis.around(x_name, x, marked)
+    ends = np.array([x_axis.low, x_axis.high])
+    said = [describe_points(x, y, x_name, y_name)]
+    guides: list[Layer] = []
+    lines: list[Layer] = []
+    x_marks, y_marks = [], []
+    heights = [y]
+    if "means" in show:
+        x_mean, y_mean = float(x.mean()), float(y.mean())
+        guides += [Rule(y_mean, False, inks.LEVEL), Rule(x_mean, True, inks.UPRIGHT)]
+        x_marks.append((x_mean, "`x̄`" if x_name == literal(sample.x_names[0]) else "`ȳ`"))
+        y_marks.append((y_mean, "`ȳ`"))
+        said.append("Dotted lines cross at the two means.")
+    for at in marked:
+        guides.append(Rule(at, True, inks.UPRIGHT))
+        x_marks.insert(0, (at, show_number(at)))
+        where = "within" if x.min() <= at <= x.max() else "outside"
+        said.append(f"A dotted line marks `x` = {show_number(at)}, {where} the range of the data.")
+    if fit:
+        said.append("The least-squares line runs through the points.")
+        if "residuals" in show:
+            guides.append(residual_stems(x, y, line))
+            said.append("Upright strokes from the points to the line are the residuals.")
+        for name in ("new_band", "mean_band"):
+            if name in show:
+                extra, ink, label, sentence = _BANDS[name]
+                lower, upper = _band(fit, line, request.problem.alpha, extra)
+                level = show_number(100 * (1 - request.problem.alpha))
+                lines += [Curve(lower, ink), Curve(upper, ink, f"{level}% {label}")]
+                heights += [lower(ends), upper(ends)]
+                said.append(f"{sentence}, and widens away from `{'x̄' if sample.intercept else 'x = 0'}`.")
+        lines.append(Curve(line, inks.LINE, "fit" if lines or "residuals" in show else "fitted line"))
+        heights.append(line(np.array([x.min(), x.max(), *marked])))
+    return Plot(
+        x_axis._replace(marks=tuple(x_marks)),
+        Axis.around(y_name, *heights)._replace(marks=tuple(y_marks)),
+        (*guides, *data_and_lines(x, y, *lines)),
+        " ".join(said),
+    )
+
+
+def _band(fit: Fit, line: Function, alpha: float, extra: int) -> tuple[Function, Function]:
+    """The two edges of the interval for the mean, or with `extra` = 1 for a new y."""
+    if fit.s is None:
+        raise TutorError(f"There are no bands to draw. {fit.note}")
+    margin = t_critical(alpha, fit.df) * fit.s
+    centre = fit.sample.x.mean() * fit.sample.intercept
+    spread = np.linalg.norm(fit.sample.x - centre)
+    least = extra + fit.sample.intercept / fit.n
+
+    def edge(side: int) -> Function:
+        return lambda x: line(x) + side * margin * np.sqrt(least + ((x - centre) / spread) ** 2)
+
+    return edge(-1), edge(1)
+
+
+def residual_figure(request: Request) -> Plot:
+    fit = request.problem.fit
+    x, x_name = (
+        (fit.sample.x, literal(fit.sample.x_names[0])) if fit.df_model == 1 else (fit.fitted, "fitted `ŷ`")
+    )
+    residuals = fit.residuals
+    seen = " ".join(features(x, residuals)) or "They show no clear pattern."
+    description = (
+        f"Residuals ({rough_range(residuals)}) against {x_name} ({rough_range(x)}), "
+        f"about a line at zero. {seen}"
+        if fit.sse
+        else f"Residuals against {x_name}. Every one is zero."
+    )
+    return Plot(
+        Axis.around(x_name, x),
+        Axis.around("residual", residuals, -residuals),
+        (Rule(0.0, False, inks.LEVEL), Dots(x, residuals, inks.DATA)),
+        description,
+    )
+
+
+def learner_line_figure(sample: Sample, a: float, b: float) -> Plot:
+    """A learner's line over the data, with its SSE. Any a and b are safe."""
+    x, y, line = sample.x, sample.y, straight(a, b)
+    y_axis = Axis.around(literal(sample.y_name), y)
+    with np.errstate(all="ignore"):
+        heights = line(x)
+        sse = float(np.square(y - heights).sum())
+        reach = _FARTHEST_LINE * y_axis.span
+        near = heights[(heights > y_axis.low - reach) & (heights < y_axis.high + reach)]
+        stems = residual_stems(x, y, line)
+    above, below = int((heights > y).sum()), int((heights < y).sum())
+    if len(x) in (above, below):
+        where = f"passes {'above' if above else 'below'} every point"
+    else:
+        where = f"passes above {above:,} and below {below:,} of the {plural(len(x), 'point')}"
+    size = show_number(sse, 0 if sse >= 1000 else None) if math.isfinite(sse) else "too large to write"
+    label = f"your line{'' if near.size else ' (off the plot)'}: SSE {size}"
+    slant = "rises" if b > 0 else "falls" if b < 0 else "is level"
+    return Plot(
+        Axis.around(literal(sample.x_names[0]), x),
+        Axis.around(y_axis.name, y, near),
+        (
+            Stems(stems.x, stems.start, stems.end, inks.UPRIGHT),
+            *data_and_lines(x, y, Curve(line, inks.WRONG_LINE, label)),
+        ),
+        f"Your line {slant}, and {where}. Its SSE is {size}.",
+    )

@@ -1,0 +1,70 @@
+"""Saying what the eye would see in data, without the figures that a question may ask for."""
+
+import math
+
+import numpy as np
+
+from tutor.plots.plot import Axis
+from tutor.plots.scale import round_step, show_on_step
+from tutor.stats.sample import Floats
+
+_FEWEST_FOR_A_PATTERN = 8
+_FEWEST_FOR_A_FAN = 20
+
+
+def rough_range(values: Floats) -> str:
+    axis = Axis.around("", values, margin=0)
+    step = round_step(axis.span / 20)
+    low, high = (show_on_step(round(end / step) * step, step) for end in (axis.low, axis.high))
+    return f"from about {low} to {high}"
+
+
+def trend(x: Floats, y: Floats) -> str:
+    """A sentence on the direction and closeness of the points, and anything that stands out."""
+    x, y = _standard(x), _standard(y)
+    if not x.any():
+        return "The points are stacked at a single value of `x`."
+    if not y.any():
+        return "The points are all at the same height."
+    r = float(np.mean(x * y))
+    direction = "rise" if r > 0 else "fall"
+    if abs(r) < 0.1:
+        sentence = "The points neither rise nor fall overall."
+    elif abs(r) < 0.5:
+        sentence = f"The points {direction} a little from left to right, in a wide cloud."
+    elif abs(r) < 0.95:
+        sentence = f"The points {direction} from left to right, with some scatter."
+    else:
+        sentence = f"The points {direction} from left to right, close to a straight line."
+    return " ".join([sentence, *features(x, y - r * x)] if abs(r) < 1 - 1e-12 else [sentence])
+
+
+def features(x: Floats, residuals: Floats) -> list[str]:
+    """Sentences for a lone x, an outlier, a bend or a fan. Each must be plain to see, not just likely."""
+    n = len(x)
+    x, residuals = _standard(x), _standard(residuals)
+    if n < _FEWEST_FOR_A_PATTERN or not (x.any() and residuals.any()):
+        return []
+    found = []
+    far = int(np.abs(x).argmax())
+    if x[far] ** 2 > 0.6 * n:
+        found.append(f"One point lies far to the {'right' if x[far] > 0 else 'left'} of all the others.")
+    worst = int(np.abs(residuals).argmax())
+    bend = _standard(x * x - np.mean(x**3) * x)
+    bent = float(np.mean(bend * residuals))
+    if residuals[worst] ** 2 > min(0.65 * n, 25):
+        found.append(f"One point lies far {'above' if residuals[worst] > 0 else 'below'} the others' trend.")
+    elif abs(bent) > max(0.3, 2.7 / math.sqrt(n)):
+        found.append(f"They bend {'in a U' if bent > 0 else 'in an arch'}.")
+    elif n >= _FEWEST_FOR_A_FAN:
+        fan = float(np.mean(x * _standard(np.abs(residuals))))
+        if abs(fan) > max(0.2, 2.5 / math.sqrt(n)):
+            found.append(f"They fan out towards the {'right' if fan > 0 else 'left'}.")
+    return found
+
+
+def _standard(values: Floats) -> Floats:
+    """With mean 0 and SD 1, or all zero where they differ only by rounding."""
+    scaled = values / (np.abs(values).max(initial=0) or 1)
+    spread = scaled.std()
+    return np.asarray((scaled - scaled.mean()) / spread) if spread > 1e-14 else np.zeros_like(values)
