@@ -184,7 +184,7 @@ class Fit:
         if self.sample.intercept:
             origin = self._solution.x_means @ inverse
             variances = np.concatenate(([1 / self.n + origin @ origin], variances))
-        return np.sqrt(variances)
+        return np.asarray(np.sqrt(variances))
 
     @cached_property
     def _robust_errors(self) -> Floats:
