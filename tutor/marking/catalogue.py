@@ -1,0 +1,78 @@
+"""The named mistakes. A name is `quantity.key`, or `slip.key` for a slip that can happen anywhere."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tutor.errors import TutorError
+from tutor.stats.problem import Problem, Route
+from tutor.stats.quantities import QUANTITIES, quantity_named
+from tutor.stats.quantities.definition import Mistake
+from tutor.stats.ref import Ref
+
+SLIPS = {
+    "slip.sign": "lost or flipped the sign",
+    "slip.decimal_point": "moved the decimal point",
+    "slip.swapped_digits": "swapped two digits",
+    "slip.row_left_out": "left a row out of the total",
+    "slip.row_counted_twice": "counted a row twice",
+    "slip.wrong_row": "worked on the wrong row",
+}
+# A mistake this close to the right value can be written with the same three digits.
+_INDISTINGUISHABLE = 0.002
+
+
+def mistake_name(ref: Ref, mistake: Mistake) -> str:
+    return f"{ref.name}.{mistake.key}"
+
+
+def mistake_routes(problem: Problem, ref: Ref) -> Iterator[tuple[Mistake, Route]]:
+    """The catalogued mistakes that can be made on this model, likeliest first."""
+    for mistake in quantity_named(ref.name).mistakes:
+        if route := problem.route(mistake.formula, ref):
+            yield mistake, route
+
+
+def _find(name: str) -> Mistake | None:
+    quantity, _, key = name.partition(".")
+    mistakes = QUANTITIES[quantity].mistakes if quantity in QUANTITIES else ()
+    return next((mistake for mistake in mistakes if mistake.key == key), None)
+
+
+def quantity_of(name: str) -> str | None:
+    """The quantity that a mistake is made on; None for a slip or an unknown name."""
+    return name.partition(".")[0] if _find(name) else None
+
+
+def describe_mistake(name: str) -> str:
+    """What the learner did, in a few words: "divided Sxx by Sxy"."""
+    mistake = _find(name)
+    return mistake.label if mistake else SLIPS.get(name, name)
+
+
+def _shows(problem: Problem, ref: Ref, route: Route) -> bool | None:
+    """Whether the wrong formula gives a visibly wrong number; None if it gives no number at all."""
+    try:
+        exact, mistaken = problem.exact(ref), problem.result(route)
+    except TutorError:
+        return None
+    if not np.isfinite(mistaken).all():
+        return None
+    return bool(np.any(np.abs(mistaken - exact) > _INDISTINGUISHABLE * np.abs(exact)))
+
+
+def hidden_mistakes(problem: Problem, ref: Ref) -> list[str]:
+    """The mistakes that happen to give the right answer on these data."""
+    routes = mistake_routes(problem, ref)
+    return [mistake_name(ref, mistake) for mistake, route in routes if _shows(problem, ref, route) is False]
+
+
+def exposes(problem: Problem, name: str) -> bool:
+    """Whether making this mistake on these data gives a wrong answer: in some row, or at the largest x."""
+    mistake = _find(name)
+    if mistake is None:
+        return name in SLIPS
+    quantity = QUANTITIES[name.partition(".")[0]]
+    ref = Ref(quantity.name, float(problem.sample.x.max()) if quantity.at else None)
+    route = problem.route(mistake.formula, ref)
+    return bool(route and _shows(problem, ref, route))

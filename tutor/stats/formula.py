@@ -1,0 +1,166 @@
+"""Arithmetic as a tree of plain functions. Nothing outside FUNCTIONS can be reached from a formula.
+
+Values are numpy numbers or arrays, so one formula serves a single answer, a column, or a batch of candidates.
+Rows run along the last axis. Callers silence numpy's warnings and check for values that are not finite.
+"""
+
+import ast
+import math
+import operator
+from collections.abc import Callable, Mapping
+from functools import cache, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tutor.errors import TutorError
+from tutor.stats import distributions
+from tutor.stats.rounding import show_number
+
+Evaluate = Callable[[Mapping[str, Any]], Any]
+
+_AS_GOOD_AS_NORMAL = 1e9
+_TABLE_ROWS = np.array([30, 40, 50, 60, 80, 100, 120, 1000, _AS_GOOD_AS_NORMAL])
+_SHORT_TABLE_ROWS = np.array([30, 40, 60, 120, _AS_GOOD_AS_NORMAL])
+
+
+def _each(function: Callable[..., float]) -> Callable[..., Any]:
+    def guarded(*numbers: float) -> float:
+        try:
+            return function(*numbers) if math.isfinite(sum(numbers)) else math.nan
+        except (TutorError, ArithmeticError, ValueError):
+            return math.nan
+
+    def apply(*arguments: Any) -> Any:
+        arrays = np.broadcast_arrays(*arguments)
+        cases = list(zip(*(array.ravel().tolist() for array in arrays), strict=True))
+        results = {case: guarded(*case) for case in set(cases)}
+        return np.array([results[case] for case in cases]).reshape(arrays[0].shape)
+
+    return apply
+
+
+def _down(function: Callable[..., Any]) -> Callable[[Any], Any]:
+    return lambda column: function(np.atleast_1d(column), axis=-1, keepdims=True)
+
+
+def _extreme(function: np.ufunc) -> Callable[..., Any]:
+    return lambda first, *rest: reduce(function, rest, first) if rest else _down(function.reduce)(first)
+
+
+def _round(value: float, decimals: float = 0) -> float:
+    if abs(decimals) > 20:
+        return math.nan
+    return float(show_number(value, int(decimals), digits=15).replace("−", "-"))
+
+
+def _table_row(rows: Any, above: bool) -> Callable[[Any], Any]:
+    if above:
+        return lambda df: rows.take(rows.searchsorted(df), mode="clip")
+    return lambda df: rows.take(rows.searchsorted(df, "right") - 1, mode="clip")
+
+
+FUNCTIONS: Mapping[str, Callable[..., Any]] = {
+    "sqrt": lambda value: np.sqrt(value),
+    "abs": lambda value: np.abs(value),
+    "sign": lambda value: np.sign(value),
+    "exp": lambda value: np.exp(value),
+    "log": lambda value: np.log(value),
+    "log10": lambda value: np.log10(value),
+    "round": _each(_round),
+    "sum": _down(np.add.reduce),
+    "mean": _down(np.mean),
+    "median": _down(np.median),
+    "min": _extreme(np.minimum),
+    "max": _extreme(np.maximum),
+    "count": lambda column: np.full((*column.shape[:-1], 1), float(column.shape[-1])),
+    "percentile": lambda column, at: np.percentile(column, np.ravel(at)[0], axis=-1, keepdims=True),
+    "sort": np.sort,
+    "first": lambda column: column[..., :1],
+    "last": lambda column: column[..., -1:],
+    "at_max": lambda column, by: np.take_along_axis(column, by.argmax(-1, keepdims=True), -1),
+    "at_min": lambda column, by: np.take_along_axis(column, by.argmin(-1, keepdims=True), -1),
+    "t_critical": _each(distributions.t_critical),
+    "t_p_value": _each(distributions.t_p_value),
+    "f_critical": _each(distributions.f_critical),
+    "f_p_value": _each(distributions.f_p_value),
+    "z_critical": _each(lambda alpha: distributions.t_critical(alpha, _AS_GOOD_AS_NORMAL)),
+    "z_p_value": _each(lambda z: math.erfc(abs(z) / math.sqrt(2))),
+    "row_below": _table_row(_TABLE_ROWS, above=False),
+    "row_above": _table_row(_TABLE_ROWS, above=True),
+    "short_row_below": _table_row(_SHORT_TABLE_ROWS, above=False),
+    "short_row_above": _table_row(_SHORT_TABLE_ROWS, above=True),
+}
+_OPERATORS: Mapping[type[ast.AST], Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: operator.pow,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+    ast.Not: lambda value: np.logical_not(value) * 1.0,
+    ast.And: np.logical_and,
+    ast.Or: np.logical_or,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+}
+
+
+class Formula(NamedTuple):
+    """`model` is the kind of model that it is limited to, or empty."""
+
+    model: str
+    names: tuple[str, ...]
+    evaluate: Evaluate
+
+
+@cache
+def defined_formula(text: str) -> Formula:
+    """One of the formulas in the definitions of the quantities."""
+    model, _, source = text.rpartition(": ")
+    return read_formula(source)._replace(model=model)
+
+
+def read_formula(source: str) -> Formula:
+    """Raises SyntaxError for anything but arithmetic, comparisons and the known functions."""
+    names: dict[str, None] = {}
+    evaluate = _build(ast.parse(source.replace("^", "**"), mode="eval").body, names)
+    return Formula("", tuple(names), evaluate)
+
+
+def _build(node: ast.expr, names: dict[str, None]) -> Evaluate:
+    match node:
+        case ast.Constant(value=int() | float() as number):
+            constant = np.float64(number)
+            return lambda values: constant
+        case ast.Name() | ast.List():
+            name = node.id if isinstance(node, ast.Name) else ast.unparse(node)
+            names[name] = None
+            return operator.itemgetter(name)
+        case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
+            combine, first, second = _OPERATORS[type(op)], _build(left, names), _build(right, names)
+            return lambda values: combine(first(values), second(values))
+        case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
+            return _call(_OPERATORS[type(op)], [operand], names)
+        case ast.Call(ast.Name(function), arguments, []) if function in FUNCTIONS:
+            return _call(FUNCTIONS[function], arguments, names)
+        case ast.BoolOp(op, operands):
+            return _call(lambda *truths: reduce(_OPERATORS[type(op)], truths) * 1.0, operands, names)
+        case ast.Compare(left, ops, rights) if all(type(op) in _OPERATORS for op in ops):
+
+            def compare(*sides: Any) -> Any:
+                truths = [_OPERATORS[type(op)](*sides[i : i + 2]) for i, op in enumerate(ops)]
+                return reduce(np.logical_and, truths) * 1.0
+
+            return _call(compare, [left, *rights], names)
+    raise SyntaxError
+
+
+def _call(function: Callable[..., Any], arguments: list[ast.expr], names: dict[str, None]) -> Evaluate:
+    parts = [_build(argument, names) for argument in arguments]
+    return lambda values: function(*[part(values) for part in parts])

@@ -1,0 +1,205 @@
+"""One data set, and the exact value of every quantity on it."""
+
+import re
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tutor.errors import TutorError
+from tutor.stats import ols
+from tutor.stats.expression import calculate
+from tutor.stats.formula import Formula, defined_formula
+from tutor.stats.quantities import Quantity, quantity_named
+from tutor.stats.ref import Ref
+from tutor.stats.rounding import show_number
+from tutor.stats.sample import Sample
+from tutor.text import plural, printable
+
+_FLOAT_NOISE = 1e-14
+_ROWS_IN_EVERY_TABLE = 30
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+class Route(NamedTuple):
+    """A formula tied to one value: `inputs` are what its names stand for there."""
+
+    text: str
+    formula: Formula
+    inputs: tuple[Ref, ...]
+
+
+def is_column(ref: Ref) -> bool:
+    return ref.position is None and ref.at is None and quantity_named(ref.name).per_row
+
+
+@lru_cache(maxsize=8192)
+def _bind(text: str, ref: Ref) -> Route | None:
+    formula, owner = defined_formula(text), quantity_named(ref.name)
+    inputs = []
+    for name in formula.names:
+        quantity = quantity_named(name)
+        if quantity.per_row and (owner.per_row or owner.at == "x"):
+            inputs.append(Ref(name, ref.at, ref.position))
+        elif quantity.per_row and (ref.position or 1) > 1:
+            # The columns describe the first regressor only.
+            return None
+        else:
+            position = ref.position if quantity.per_regressor and owner.per_regressor else None
+            inputs.append(Ref(name, ref.at if quantity.at else None, position))
+    return Route(text, formula, tuple(inputs))
+
+
+class Problem:
+    def __init__(self, sample: Sample, alpha: float = 0.05) -> None:
+        if not 0 < alpha < 1:
+            raise TutorError(f"The significance level must be between 0 and 1, such as 0.05, not {alpha:g}.")
+        self.sample = sample
+        self.alpha = alpha
+        self._exact: dict[Ref, Any] = {}
+        single, centred = len(sample.x_names) == 1, sample.intercept
+        self._is = {
+            "": True,
+            "simple": single and centred,
+            "origin": single and not centred,
+            "single": single,
+            "multiple": not single,
+            "centred": centred,
+            "uncentred": not centred,
+            "large": sample.n - len(sample.x_names) - centred > _ROWS_IN_EVERY_TABLE,
+        }
+
+    @cached_property
+    def fit(self) -> ols.Fit:
+        return ols.fit(self.sample)
+
+    def route(self, text: str, ref: Ref) -> Route | None:
+        """The formula as a way to `ref`, or None when it does not suit this model."""
+        route = _bind(text, ref)
+        return route if route and self._is[route.formula.model] else None
+
+    def routes(self, ref: Ref) -> list[Route]:
+        """The valid ways to a value, the taught one first."""
+        return [route for text in quantity_named(ref.name).routes if (route := self.route(text, ref))]
+
+    def canonical(self, ref: Ref) -> Ref:
+        """One spelling for each value: `b#1` is `b`, and `residual@70` is that row's."""
+        if ref.position == 1 and quantity_named(ref.name).per_regressor:
+            return ref._replace(position=None)
+        if ref.at is None or not quantity_named(ref.name).per_row:
+            return ref
+        rows = np.flatnonzero(self.sample.x == ref.at)
+        if len(set(self.sample.y[rows].tolist())) != 1:
+            found = "More than one row has" if len(rows) else "No row has"
+            raise TutorError(f"{found} x = {show_number(ref.at)}. Pick a row by number, as in {ref.name}#1.")
+        return Ref(ref.name, position=int(rows[0]) + 1)
+
+    def value(self, ref: Ref) -> float:
+        self._check(ref)
+        return float(self.exact(ref))
+
+    def exact(self, ref: Ref) -> Any:
+        """The value, or for a column the array, of a well-formed reference."""
+        if ref not in self._exact:
+            with np.errstate(all="ignore"):
+                self._exact[ref] = self._work_out(ref)
+        return self._exact[ref]
+
+    def result(self, route: Route) -> Any:
+        """What a formula gives from exact inputs, which may not be finite."""
+        values = {name: self.exact(ref) for name, ref in zip(route.formula.names, route.inputs, strict=True)}
+        with np.errstate(all="ignore"):
+            return route.formula.evaluate(values)
+
+    def label(self, ref: Ref) -> str:
+        quantity = quantity_named(ref.name)
+        label = f"`{self.symbol(ref)}`"
+        if quantity.at == "percent" and ref.at is not None:
+            return f"the {show_number(ref.at)}% percentile of `{ref.name[0]}`"
+        if ref.at is not None:
+            return f"{label} at `x` = {show_number(ref.at, digits=12)}"
+        return f"{label} in row {ref.position}" if quantity.per_row and ref.position else label
+
+    def symbol(self, ref: Ref) -> str:
+        """With several regressors, `b` and `x` carry the regressor's number."""
+        quantity = quantity_named(ref.name)
+        if not (quantity.per_regressor and self._is["multiple"]):
+            return quantity.symbol
+        number = str(ref.position or 1).translate(_SUBSCRIPTS)
+        return re.sub(r"\bb\b|x̄|(?<=Σ)x", lambda letter: letter[0] + number, quantity.symbol)
+
+    def worked(self, ref: Ref) -> str:
+        from tutor.stats.worked import worked_solution
+
+        self._check(ref)
+        return worked_solution(self, ref)
+
+    def evaluate(self, expression: str, names_used: list[Ref] | None = None) -> float:
+        """An author's arithmetic on exact values. A comparison gives 1 or 0."""
+
+        def look_up(name: str) -> Any:
+            ref = Ref.parse(name)
+            if names_used is not None:
+                names_used.append(ref)
+            return self.exact(ref) if is_column(ref) else np.float64(self.value(ref))
+
+        try:
+            return calculate(expression, look_up, logic=True)
+        except TutorError as error:
+            raise TutorError(f"In '{printable(expression.strip()[:60])}': {error}") from None
+
+    def _check(self, ref: Ref) -> None:
+        quantity, name = quantity_named(ref.name), ref.name
+        if quantity.per_row and (ref.position is None) == (ref.at is None):
+            raise TutorError(f"{name} has a value in every row. Pick one, as in {name}#1.")
+        if not quantity.per_row and (quantity.at is None) != (ref.at is None):
+            needs = f"needs a number after @, as in {name}@50" if quantity.at else "takes no @"
+            raise TutorError(f"{name} {needs}.")
+        if quantity.at == "percent" and not 0 <= (ref.at or 0) <= 100:
+            raise TutorError(f"{name} needs a percentage from 0 to 100.")
+        if ref.at is not None and quantity.at != "percent" and self._is["multiple"]:
+            raise TutorError(f"{ref} needs a model with one regressor.")
+        if ref.position is not None:
+            if not (quantity.per_row or quantity.per_regressor):
+                raise TutorError(f"{name} takes no #.")
+            count, noun = (
+                (self.sample.n, "row") if quantity.per_row else (len(self.sample.x_names), "regressor")
+            )
+            if not 1 <= ref.position <= count:
+                raise TutorError(f"There is no {ref}: the data have {plural(count, noun)}.")
+
+    def _work_out(self, ref: Ref) -> Any:
+        quantity = quantity_named(ref.name)
+        if quantity.per_row and not is_column(ref):
+            return self.exact(Ref(ref.name))[(self.canonical(ref).position or 1) - 1]
+        value = self._from_definition(quantity, ref)
+        if value is None or not np.isfinite(value).all():
+            raise TutorError(self._why_undefined(ref))
+        if quantity.per_row:
+            sizes = np.abs(value)
+            return value if ref.name in "xy" else np.where(sizes < _FLOAT_NOISE * sizes.max(), 0.0, value)
+        value = np.float64(np.ravel(value)[0])
+        scale = self.route(quantity.scale, ref._replace(at=None)) if quantity.scale else None
+        is_noise = scale and abs(value) < _FLOAT_NOISE * np.ravel(self.result(scale))[0]
+        return np.float64(0) if is_noise else value
+
+    def _from_definition(self, quantity: Quantity, ref: Ref) -> Any:
+        sample, index = self.sample, (ref.position or 1) - 1
+        given = {"x": sample.x, "y": sample.y, "alpha": self.alpha, "at": ref.at}
+        if ref.name in given:
+            return given[ref.name]
+        if ref.name == "sum_x":
+            return sample.regressors[:, index].sum()
+        if callable(quantity.exact):
+            value: Any = quantity.exact(self.fit)
+            return value[index] if quantity.per_regressor and value is not None else value
+        route = self.route(quantity.exact, ref) if quantity.exact else None
+        route = route or next(iter(self.routes(ref)), None)
+        if route is None:
+            raise TutorError(f"{ref} needs a model with one regressor and an intercept.")
+        return self.result(route)
+
+    def _why_undefined(self, ref: Ref) -> str:
+        if not self.sample.intercept and ref.name in ("a", "se_a"):
+            return "This model has no intercept."
+        return f"{ref} is undefined on these data. {self.fit.note or 'It is too large to work out.'}"

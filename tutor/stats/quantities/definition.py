@@ -1,0 +1,50 @@
+"""What it takes to define a quantity and its typical mistakes.
+
+A formula is arithmetic on other quantities, by name. `at` is the number after a reference's @. Square
+brackets mark a sub-step that people write down and round. A prefix such as `simple:` limits a formula to
+one kind of model (see `Problem.applies`).
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from tutor.stats.ols import Fit
+
+
+class Mistake(NamedTuple):
+    """`label` is for an instructor's board, `message` for the learner. Neither gives the answer."""
+
+    key: str
+    formula: str
+    label: str
+    message: str
+
+
+class Quantity(NamedTuple):
+    """The first route that suits the model is the one taught. It gives the key too, unless `exact` does."""
+
+    name: str
+    symbol: str
+    meaning: str
+    nudge: str
+    routes: tuple[str, ...] = ()
+    mistakes: tuple[Mistake, ...] = ()
+    exact: "str | Callable[[Fit], object] | None" = None
+    per_row: bool = False
+    per_regressor: bool = False
+    at: Literal["x", "percent"] | None = None
+    # For a column, the quantity that is its sum.
+    total: str | None = None
+    # Counts and settings are never rounded.
+    unrounded: bool = False
+    # A share may be typed as a percentage.
+    share: bool = False
+    # The size of the terms that cancel in it, which tells a true zero from float noise.
+    scale: str | None = None
+
+    @property
+    def formula(self) -> str:
+        from tutor.stats.formula_text import equation
+
+        return f"`{equation(self.symbol, self.routes[0] if self.routes else None)}`"
