@@ -27,7 +27,7 @@ def t_figure(request: Request) -> Plot:
     )
     opening = f"The `t` curve with {_degrees(fit.df)}: a bell, centred on zero."
     critical = t_critical(request.problem.alpha, fit.df)
-    return _figure(request, "t", f"{fit.df} df", lambda x: t_density(x, fit.df), critical, exact, opening)
+    return _figure(request, "t", f"{fit.df}", lambda x: t_density(x, fit.df), critical, exact, opening)
 
 
 def f_figure(request: Request) -> Plot:
@@ -39,7 +39,7 @@ def f_figure(request: Request) -> Plot:
     def density(x: np.ndarray) -> np.ndarray:
         return np.where(x > 0, f_density(x, fit.df_model, fit.df), np.nan)
 
-    return _figure(request, "F", f"{fit.df_model}, {fit.df} df", density, critical, fit.f, opening)
+    return _figure(request, "F", f"{fit.df_model}, {fit.df}", density, critical, fit.f, opening)
 
 
 def _testable(request: Request) -> Fit:
@@ -66,18 +66,19 @@ def _figure(
     statistic = exact if request.statistic is None else request.statistic
     if "statistic" not in show or statistic is None or math.isnan(statistic):
         statistic = None
-    reach = max(1.5 * critical, 4.0)
+    reach = max(1.4 * critical, 3.5)
     if statistic is not None and abs(statistic) <= _FARTHEST * critical:
         reach = max(reach, abs(statistic) * _MARGIN)
-    axis = Axis.around(f"`{name}`", [-reach * two_tailed, reach], margin=0)
+    axis = Axis.around(f"`{name}({df})`", [-reach * two_tailed, reach], margin=0)
     share = f"{show_number(100 * request.problem.alpha)}%"
     layers: list[Layer] = []
     marks, said = [], [opening]
     if "tails" in show:
         tails = Area(
-            lambda x: np.where(abs(x) >= critical, density(x), np.nan), inks.TAILS, f"reject, {share}"
+            lambda x: np.where(abs(x) >= critical, density(x), np.nan), inks.TAILS, f"reject ({share})"
         )
         layers.append(tails)
+        axis = axis._replace(stressed=((critical, math.inf), (-math.inf, -critical))[: 1 + two_tailed])
         where = "The two tails are shaded, and together hold" if two_tailed else "The shaded tail holds"
         said.append(f"{where} {share} of the area: the rejection region.")
     layers.append(Curve(density, inks.LINE))
@@ -100,5 +101,5 @@ def _figure(
         said.append(f"{'Your' if whose else 'The'} statistic, {value}, is marked{place}.")
     # With one numerator degree of freedom, F has no peak: its top is cut off so that its tail shows.
     peak = float(density(np.linspace(0 if two_tailed else critical / 12, reach, 200)).max())
-    y_axis = Axis(f"density, {df}", 0.0, peak * 1.01, grounded=True)
+    y_axis = Axis("density", 0.0, peak * 1.01, grounded=True)
     return Plot(axis._replace(marks=tuple(marks)), y_axis, tuple(layers), " ".join(said))

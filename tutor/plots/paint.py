@@ -29,12 +29,17 @@ def legend_sample(layer: Layer, ascii_only: bool) -> str:
 def paint(layers: Sequence[Layer], x: Scale, y: Scale, ascii_only: bool) -> list[list[Segment]]:
     cells = np.full((y.cells, x.cells), BLANK, dtype=np.uint32)
     owners = np.zeros(cells.shape, dtype=np.intp)
-    painter = _Painter(x, y, ascii_only)
+    painter, cloud = _Painter(x, y, ascii_only), None
     for index, layer in enumerate(layers):
         with np.errstate(all="ignore"):
             grid = painter.grid(layer)
         inked = (grid != BLANK) & (grid != _NO_DOTS)
         both_braille = (grid >> 8 == _NO_DOTS >> 8) & (cells >> 8 == _NO_DOTS >> 8)
+        # A line clears its way through a cloud, or it could be found by its colour alone.
+        if cloud is not None:
+            both_braille &= owners != cloud
+        if isinstance(layer, Dots):
+            cloud = index
         np.copyto(cells, np.where(both_braille, cells | grid, grid), where=inked)
         # A shaded area keeps its colour under the curve that bounds it.
         if index and isinstance(layers[index - 1], Area):
@@ -76,7 +81,10 @@ class _Painter:
                 tops = y.position(layer.function(x.value(columns)))
                 return self._stems(glyph if self.ascii_only else BRAILLE, columns, np.zeros_like(tops), tops)
             case Stems():
-                return self._stems(glyph, x.position(layer.x), y.position(layer.start), y.position(layer.end))
+                marker = BRAILLE if ord(glyph) >> 8 == _NO_DOTS >> 8 else glyph
+                return self._stems(
+                    marker, x.position(layer.x), y.position(layer.start), y.position(layer.end)
+                )
             case Rule():
                 at, ends = np.full(2, layer.at), np.array([-np.inf, np.inf])
                 across, up = (x.position(at), ends) if layer.upright else (ends, y.position(at))

@@ -28,7 +28,8 @@ class Axis(NamedTuple):
     """The range that must be visible.
 
     `marks` are named values, which take the place of round ticks. A `grounded` axis has zero at its very
-    edge, for bars and areas to stand on. Ticks fall on multiples of `grain`.
+    edge, for bars and areas to stand on. Ticks fall on multiples of `grain`. The x axis is drawn heavy over
+    the ranges in `stressed`.
     """
 
     name: str
@@ -37,6 +38,7 @@ class Axis(NamedTuple):
     marks: tuple[tuple[float, str], ...] = ()
     grounded: bool = False
     grain: float = 0.0
+    stressed: tuple[tuple[float, float], ...] = ()
 
     @classmethod
     def around(cls, name: str, *values: ArrayLike, margin: float = 0.04) -> Self:

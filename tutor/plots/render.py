@@ -1,6 +1,7 @@
 """A plot and a size in, styled text out: the painted layers, with axes, names and a legend around them."""
 
 import math
+from itertools import groupby
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
@@ -8,6 +9,7 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 
+from tutor.plots import inks
 from tutor.plots.paint import legend_sample, paint
 from tutor.plots.plot import Axis, Plot
 from tutor.plots.scale import Scale, fit_scale
@@ -72,8 +74,8 @@ def draw_plot(plot: Plot, width: int, height: int, notation: Notation) -> Drawin
         )
     ]
     ticked, x_labels = _x_labels(plot.x, x, gutter + 1, width, notation)
-    line = notation.glyphs("└" + "".join("┬" if column in ticked else "─" for column in range(columns)))
-    axis = [margin(-1, line), Segment(beside, _BOLD)]
+    corner = margin(-1, notation.glyphs("└"))
+    axis = [corner, *_axis_line(plot.x, x, ticked, notation), Segment(beside, _BOLD)]
     return Drawing([*above, *body, axis, x_labels, *below], gutter + 1, len(above), x, y)
 
 
@@ -121,6 +123,18 @@ def _captions(
     while entries:
         below.append(caption("", False))
     return above, below
+
+
+def _axis_line(axis: Axis, scale: Scale, ticked: set[int], notation: Notation) -> Row:
+    def is_stressed(column: int) -> bool:
+        return any(scale.position(low) - 1 < column <= scale.position(high) for low, high in axis.stressed)
+
+    line = []
+    for heavy, columns in groupby(range(scale.cells), is_stressed):
+        strokes = (("-+", "=+") if notation.ascii else ("─┬", "━┯"))[heavy]
+        text = "".join(strokes[column in ticked] for column in columns)
+        line.append(Segment(text, Style.parse(inks.TAILS.style) if heavy else _DIM))
+    return line
 
 
 def _y_labels(axis: Axis, scale: Scale, notation: Notation) -> dict[int, str]:

@@ -153,7 +153,7 @@ def learner_line_figure(sample: Sample, a: float, b: float) -> Plot:
     else:
         where = f"passes above {above:,} and below {below:,} of the {plural(len(x), 'point')}"
     size = show_number(sse, 0 if sse >= 1000 else None) if math.isfinite(sse) else "too large to write"
-    label = f"your line{'' if near.size else ' (off the plot)'}: SSE {size}"
+    label = f"your line{'' if near.size else ', off the plot'}: SSE {size if sse < math.inf else 'huge'}"
     slant = "rises" if b > 0 else "falls" if b < 0 else "is level"
     return Plot(
         Axis.around(literal(sample.x_names[0]), x),

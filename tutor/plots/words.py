@@ -14,7 +14,7 @@ _FEWEST_FOR_A_FAN = 20
 
 def rough_range(values: Floats) -> str:
     axis = Axis.around("", values, margin=0)
-    step = round_step(axis.span / 20)
+    step = round_step(axis.span / 40)
     low, high = (show_on_step(round(end / step) * step, step) for end in (axis.low, axis.high))
     return f"from about {low} to {high}"
 
