@@ -1,0 +1,161 @@
+import os
+import stat
+
+import openpyxl
+import pytest
+
+from tests.classroom.helpers import LESSON, parse_csv
+from tutor.classroom.assignment import assigned_course
+from tutor.classroom.codes import ALPHABET, GROUP_LENGTH, GROUPS, code_matches, new_code
+from tutor.classroom.store import ClassStore
+from tutor.lesson.course import load_course
+
+STUDENTS = [("00417", "Zoë Müller"), ("00023", "José Núñez")]
+PLAIN = "id,name\n00417,Zoë Müller\n00023,José Núñez\n"
+SAVINGS = {
+    "plain": PLAIN.encode(),
+    "excel utf-8": PLAIN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "excel in europe": PLAIN.replace(",", ";").encode("cp1252"),
+    "unicode text": PLAIN.replace(",", "\t").encode("utf-16"),
+    "registrar": (
+        "STAT 101 class list\n\nStudent ID,Last Name,First Name,Level\n"
+        "00417,Müller,Zoë,UG\n\n 00023 ,Núñez,José,UG\n,,,\n"
+    ).encode(),
+    "canvas": (
+        "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (12)\n    Points Possible,,,,,10\n"
+        'Zoë Müller,81,00417,zm,A,7\nJosé Núñez,82,00023,jn,A,\n"Student, Test",83,,f00d,A,\n'
+    ).encode(),
+    "moodle": (
+        '"First name","Last name","ID number","Email address"\n'
+        "Zoë,Müller,00417,z@example.edu\nJosé,Núñez,00023,j@example.edu\n"
+    ).encode(),
+}
+
+
+@pytest.fixture
+def init(olstutor, tmp_path):
+    (tmp_path / "line.md").write_text(LESSON, encoding="utf-8")
+
+    def run(roster, *options, name="roster.csv"):
+        if roster is not None:
+            (tmp_path / name).write_bytes(roster if isinstance(roster, bytes) else roster.encode())
+        lessons = () if "--lessons" in options else ("--lessons", tmp_path / "line.md")
+        return olstutor("class", "init", tmp_path / "c", "--roster", tmp_path / name, *lessons, *options)
+
+    return run
+
+
+@pytest.fixture
+def codes(tmp_path):
+    return lambda: parse_csv((tmp_path / "c" / "codes.csv").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+def test_rosters_as_they_are_exported(init, codes, saving):
+    assert init(SAVINGS[saving]).status == 0
+    assert [(row["id"], row["name"]) for row in codes()] == STUDENTS
+    assert list(codes()[0]) == ["id", "name", "login", "code"]
+
+
+def test_a_workbook(init, codes, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [("ID", "Name"), STUDENTS[0], (20270023, "李明")]:
+        book.active.append(row)
+    book.save(tmp_path / "roster.xlsx")
+    assert init(None, name="roster.xlsx").status == 0
+    assert [(row["id"], row["name"]) for row in codes()] == [STUDENTS[0], ("20270023", "李明")]
+
+
+def test_no_student_is_taken_for_a_missing_value_or_a_total(init, codes):
+    roster = [("1", "NA"), ("2", "محمد علي"), ("NA", "Nan"), ("3", "Total"), ("6", "Mean")]
+    assert init("id,name\n" + "".join(f"{id},{name}\n" for id, name in roster)).status == 0
+    assert [(row["id"], row["name"]) for row in codes()] == roster
+
+
+def test_every_duplicate_id_is_reported_and_nothing_is_made(init, tmp_path):
+    result = init("id,name\n01,Ann\n02,Bo\n01,Cy\n02,Di\n1,Ed\n")
+    assert result.status == 1
+    assert "2 duplicate ids" in result.err
+    assert "01 is both Ann and Cy" in result.err and "02 is both Bo and Di" in result.err
+    assert not (tmp_path / "c").exists()
+
+
+def test_a_student_listed_twice_is_reported_and_enrolled_once(init, codes):
+    assert "Duplicate id 01" in init("id,name\n01,Ann\n01,Ann\n").err
+    assert len(codes()) == 1
+
+
+def test_unknown_columns_are_listed_and_can_be_chosen(init, codes):
+    roster = "Matrikel,Person\n007,Ann\n"
+    assert "--id-column: Matrikel, Person" in init(roster).err
+    assert init(roster, "--id-column", "matrikel", "--name-column", "person").status == 0
+    assert codes()[0]["id"] == "007"
+
+
+def test_a_student_with_no_id_is_named(init):
+    assert "Bo has no id" in init("id,name\n01,Ann\n,Bo\n").err
+
+
+def test_logins_are_distinct_and_safe_in_a_shell(init, codes):
+    init("id,name\nA/1,Ann\nA 1,Bo\n-oX,Cy\n学号,Di\n../up,Ed\nfi@example.edu,Fi\n")
+    assert [row["login"] for row in codes()] == ["a1", "a1-2", "ox", "student", "up", "fi"]
+
+
+def test_only_the_owner_can_read_the_class(init, tmp_path):
+    before = os.umask(0)
+    try:
+        init(PLAIN)
+    finally:
+        os.umask(before)
+    files = [tmp_path / "c", *(tmp_path / "c").iterdir()]
+    modes = {file.name: stat.S_IMODE(file.stat().st_mode) for file in files}
+    assert modes == {"c": 0o700} | dict.fromkeys(
+        ("class.sqlite", "codes.csv", "host_key", "slips.html"), 0o600
+    )
+
+
+def test_slips_carry_the_join_line_and_keep_names_as_text(init, codes, tmp_path):
+    init("id,name\n01,<script>Ann\x1b[2J\n", "--address", "lab.example.edu:2200")
+    slips = (tmp_path / "c" / "slips.html").read_text(encoding="utf-8")
+    assert "ssh -p 2200 01@lab.example.edu" in slips and codes()[0]["code"] in slips and "SHA256:" in slips
+    assert "<script>" not in slips and "\x1b" not in slips
+
+
+def test_a_second_init_changes_nothing(init, codes):
+    init(PLAIN)
+    before = codes()
+    assert "already holds a class" in init("id,name\n9,Other\n").err
+    assert codes() == before
+
+
+def test_a_faulty_lesson_is_refused_and_nothing_is_made(init, tmp_path):
+    (tmp_path / "bad.md").write_text(LESSON.replace("answer: b", "anser: b"), encoding="utf-8")
+    assert "bad.md:" in init(PLAIN, "--lessons", tmp_path / "bad.md").err
+    assert not (tmp_path / "c").exists()
+
+
+def test_built_in_lessons_and_the_instructors_own_go_together(init, olstutor, tmp_path):
+    first, second, *_ = built_in = list(load_course().lessons)
+    init(PLAIN, "--lessons", "2", tmp_path / "line.md", first)
+    store = ClassStore.open(tmp_path / "c")
+    assert list(assigned_course(store).lessons) == [second, "line", first]
+    assert olstutor("class", "assign", store.folder, "all").status == 0
+    assert list(assigned_course(store).lessons) == built_in
+
+
+def test_a_later_roster_adds_only_the_new(init, olstutor, codes, tmp_path):
+    init(PLAIN)
+    before = codes()
+    (tmp_path / "later.csv").write_text(PLAIN + "00500,Late Comer\n", encoding="utf-8")
+    result = olstutor("class", "add", tmp_path / "c", "--roster", tmp_path / "later.csv")
+    assert codes()[:2] == before
+    assert result.out == f"Late Comer (00500): login 00500, code {codes()[2]['code']}\n"
+    assert "is taken" in olstutor("class", "add", tmp_path / "c", "00500", "Someone").err
+
+
+def test_codes_are_long_and_forgiving():
+    assert len(set(ALPHABET)) ** (GROUPS * GROUP_LENGTH) > 2**56
+    code = new_code()
+    assert code_matches(code, f" {code.upper().replace('-', '')} ")
+    assert not any(code_matches(code, typed) for typed in ("", code[:-1], "ü", new_code()))
+    assert not code_matches("", "")

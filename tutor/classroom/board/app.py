@@ -1,0 +1,59 @@
+"""The board as a Textual app."""
+
+import sys
+from typing import Any
+
+from textual.screen import Screen
+
+from tutor.classroom.board.projector_screen import ProjectorScreen
+from tutor.classroom.board.room import Room
+from tutor.classroom.board.students_screen import StudentsScreen
+from tutor.classroom.board.widgets import BoardScreen
+from tutor.classroom.store import ClassStore
+from tutor.errors import TutorError
+from tutor.stats.notation import Notation
+from tutor.ui.base_app import BaseApp
+
+_ROUND_SECONDS = 1.0
+# A large class is read a slice at a time, with keys taken in between.
+_SLICE_SECONDS = 0.1
+_BREATH_SECONDS = 0.005
+
+
+class BoardApp(BaseApp):
+    CSS = """
+    #list { height: 1fr; }
+    #detail { height: 5; padding: 0 3; border-top: solid ansi_bright_black; }
+    #bars { padding: 0 3; }
+    PlotView { height: 1fr; margin: 1 2 0 2; }
+    """
+
+    def __init__(self, room: Room, projector: bool = False, notation: Notation | None = None) -> None:
+        """As a `projector` it has no screen with names to fall back to."""
+        super().__init__(notation)
+        self.room = room
+        self._projector = projector
+        room.refresh(_SLICE_SECONDS)
+
+    def get_default_screen(self) -> Screen[Any]:
+        return ProjectorScreen(self.room) if self._projector else StudentsScreen(self.room)
+
+    def on_mount(self) -> None:
+        self.set_timer(_BREATH_SECONDS, self.catch_up)
+
+    def catch_up(self) -> None:
+        finished = True
+        if self.screen_stack and isinstance(screen := self.screen, BoardScreen):
+            with screen.errors_shown():
+                finished = self.room.refresh(_SLICE_SECONDS)
+            screen.redraw()
+        self.set_timer(_ROUND_SECONDS if finished else _BREATH_SECONDS, self.catch_up)
+
+
+def watch(store: ClassStore, projector: bool, ascii_only: bool) -> int:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise TutorError("The board needs a terminal. For a table, use olstutor class export.")
+    ascii_only = ascii_only or "utf" not in sys.stdout.encoding.lower()
+    app = BoardApp(Room(store), projector, Notation(ascii=ascii_only))
+    app.run()
+    return app.return_code or 0

@@ -1,0 +1,200 @@
+"""The class's answers to one question, for the whole room to see. Nothing on it says whose they are."""
+
+import statistics
+from collections import defaultdict
+from typing import NamedTuple
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+
+from tutor.classroom.board.answers import Answer, ClassAnswers
+from tutor.classroom.board.room import Room
+from tutor.classroom.board.widgets import BoardScreen, authored, columns, mistake_in_words
+from tutor.learning.record import ACCEPTED
+from tutor.marking.verdict import Verdict
+from tutor.plots.figures import build_figure
+from tutor.plots.plot import Plot
+from tutor.stats.notation import Notation
+from tutor.stats.problem import Problem
+from tutor.stats.rounding import show_number
+from tutor.stats.sample import Sample
+from tutor.text import plural
+from tutor.ui.lines import Lines
+from tutor.ui.plot_view import PlotView
+from tutor.ui.prose import wrap
+
+_MOST_BARS = 7
+_FEWEST_TO_PLOT = 3
+_FEWEST_PLOT_ROWS = 8
+# An answer this many times the usual size would squeeze all the others into one bar.
+_FAR_OFF = 20
+
+
+class Bar(NamedTuple):
+    label: str
+    students: int
+    right: bool = False
+    diagnosis: str = ""
+
+
+def _diagnosis(answer: Answer, notation: Notation) -> str:
+    if answer.verdict in ACCEPTED:
+        return "right"
+    if answer.verdict == Verdict.IMPRECISE:
+        return "needs more digits"
+    return mistake_in_words(answer.mistake, notation) if answer.mistake else "wrong in another way"
+
+
+def _share_data(answers: list[Answer]) -> bool:
+    return len({answer.expected for answer in answers}) == 1
+
+
+def bars(answers: list[Answer], notation: Notation) -> list[Bar]:
+    """By choice or by value; or, where each student has their own data, by what the marker found."""
+    groups, by_value = defaultdict(list), _share_data(answers)
+    for answer in answers:
+        if answer.value is None:
+            groups[authored(answer.choice, notation), answer.verdict in ACCEPTED, ""].append(answer)
+        elif by_value:
+            value = show_number(float(f"{answer.value:.3g}"))
+            groups[value, answer.verdict in ACCEPTED, _diagnosis(answer, notation)].append(answer)
+        else:
+            groups[_diagnosis(answer, notation), answer.verdict in ACCEPTED, ""].append(answer)
+    found = sorted(
+        (Bar(label, len(group), *rest) for (label, *rest), group in groups.items()),
+        key=lambda bar: -bar.students,
+    )
+    if len(found) > _MOST_BARS:
+        found[_MOST_BARS - 1 :] = [Bar("other answers", sum(bar.students for bar in found[_MOST_BARS - 1 :]))]
+    return found
+
+
+def histogram(answers: list[Answer]) -> Plot | None:
+    if _share_data(answers):
+        name, values = "Answer", [answer.value for answer in answers if answer.value is not None]
+    else:
+        name = "Answer ÷ exact value"
+        values = [
+            answer.value / answer.expected
+            for answer in answers
+            if answer.value is not None and answer.expected
+        ]
+    usual = statistics.median(map(abs, values)) if values else 0
+    near = [value for value in values if abs(value) <= min(_FAR_OFF * (usual or 1), 1e15)]
+    if len(near) < _FEWEST_TO_PLOT or len(set(near)) == 1:
+        return None
+    name += f" ({len(values) - len(near)} far off, not drawn)" * (len(near) < len(values))
+    return build_figure("histogram", Problem(Sample.from_points(near, near, x_name=name)), of="x")
+
+
+class ProjectorScreen(BoardScreen):
+    def __init__(self, room: Room, lesson: str = "", question: int | None = None) -> None:
+        """With no question, it follows the class until one is chosen."""
+        super().__init__(room)
+        self.answers = ClassAnswers(room, lesson or room.busiest_lesson())
+        self.question = question or 0
+        self._follows = question is None
+        self._part = 0
+        self._latest = False
+        self._marked = False
+        self._bars = Lines(id="bars")
+        self._plot = PlotView()
+
+    def compose(self) -> ComposeResult:
+        yield from (self.title_bar, self.heading, self._bars, self._plot, self.key_bar)
+
+    def _turn_to(self, lesson: str, question: int) -> None:
+        if (lesson, question) != (self.answers.lesson, self.question):
+            self.question, self._part, self._marked = question, 0, False
+        if lesson != self.answers.lesson:
+            self.answers = ClassAnswers(self.room, lesson)
+
+    def _follow_the_class(self) -> None:
+        """To the last question that half of the class's leaders have finished."""
+        lesson = self.room.busiest_lesson()
+        finished = [tally.correct + tally.revealed for tally in self.room.tallies(lesson)]
+        popular = [index for index, count in enumerate(finished) if count and 2 * count >= max(finished)]
+        self._turn_to(lesson, max(popular, default=0))
+
+    def _bar_lines(self, found: list[Bar]) -> list[Text]:
+        width, most = max(20, self.app.size.width - 6), max((bar.students for bar in found), default=1)
+        labels = [
+            Text(bar.label + f"  {bar.diagnosis}" * (self._marked and not bar.right and bool(bar.diagnosis)))
+            for bar in found
+        ]
+        label_width = min(width * 3 // 5, max((label.cell_len for label in labels), default=0))
+        lines = []
+        for bar, label in zip(found, labels, strict=True):
+            is_right = bar.right and self._marked
+            line = columns((Text("✓" * is_right, "bold green"), label), (1, label_width), self.notation)
+            length = max(1, (width - label_width - 11) * bar.students // most)
+            lines.append(
+                Text.assemble(
+                    line, ("▇" * length, "green" if is_right else "cyan"), (f" {bar.students:,}", "bold")
+                )
+            )
+        return lines
+
+    def redraw(self) -> None:
+        if self._follows:
+            self._follow_the_class()
+        lesson = self.room.lesson_after(self.answers.lesson, 0)
+        source = self.room.course.lessons[lesson]
+        questions = source.question_ids
+        self._turn_to(lesson, self.question % max(1, len(questions)))
+        question = questions[self.question] if questions else ""
+        parts = list(self.answers.to(question, self._latest).items())
+        part, answers = parts[self._part % len(parts)] if parts else ("", [])
+
+        width, height = self.app.size
+        prompt = (
+            authored(self.room.prompt(lesson, question), self.notation) or "This lesson asks no questions."
+        )
+        summary = f"{'Latest' if self._latest else 'First'} answers of {plural(len(answers), 'student')}"
+        summary += f" for {part} ({self._part % len(parts) + 1} of {len(parts)})" if parts[1:] else ""
+        summary += "" if _share_data(answers) else ", each on their own data"
+        prompt_lines = wrap(Text(prompt, "bold"), width - 6)[:3]
+        self.show_heading(
+            Text(), *prompt_lines, Text(summary if answers else "No answers yet", "magenta"), Text()
+        )
+        self._bars.fit(len(lines := self._bar_lines(bars(answers, self.notation))))
+        self._bars.show(lines)
+        plot = (
+            histogram(answers) if height - len(prompt_lines) - len(lines) - 6 >= _FEWEST_PLOT_ROWS else None
+        )
+        self._plot.display = plot is not None
+        if plot:
+            self._plot.show(plot, self.notation)
+        self.title_bar.set(
+            source.title, f"question {self.question + 1} of {len(questions)}" if questions else ""
+        )
+        self.key_bar.set(self._keys(has_parts=len(parts) > 1))
+
+    def _keys(self, has_parts: bool) -> list[tuple[str, str]]:
+        return [
+            ("right", "question"),
+            *[("up", "cell")] * has_parts,
+            ("a", "unmark" if self._marked else "mark"),
+            ("f", "first" if self._latest else "latest"),
+            ("n", "next lesson"),
+            ("escape", "back") if self.app.screen_stack[0] is not self else ("q", "quit"),
+        ]
+
+    async def take_key(self, event: events.Key) -> None:
+        key = event.key
+        self._follows = False
+        if key in ("escape", "q") and self.app.screen_stack[0] is not self:
+            self.dismiss()
+            return
+        if key == "q":
+            self.app.exit()
+        elif key in ("left", "right"):
+            self._turn_to(self.answers.lesson, self.question + (1 if key == "right" else -1))
+        elif key == "n":
+            self._turn_to(self.room.lesson_after(self.answers.lesson, 1), 0)
+        elif key in ("up", "down"):
+            self._part += 1 if key == "down" else -1
+        self._marked ^= key == "a"
+        self._latest ^= key == "f"
+        self.redraw()

@@ -1,0 +1,188 @@
+"""The state of the class, kept up to date by rereading only the logs that changed."""
+
+import time
+from collections import Counter
+from contextlib import closing
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from tutor.classroom import seat
+from tutor.classroom.assignment import assigned_course, version_of_lessons
+from tutor.classroom.scores import Transcript
+from tutor.classroom.store import ClassStore, Student
+from tutor.learning.log import AttemptLog, Kind, Outcome, StoreError
+from tutor.lesson.parser import parse_lesson
+from tutor.lesson.source import Source
+from tutor.marking.verdict import Verdict
+
+STUCK_SECONDS = 180
+# Two writes this close together may leave a file with the same time.
+_CLOCK_GRAIN_SECONDS = 2
+_RECENT = "SELECT lesson, step, kind, verdict, outcome, time FROM events ORDER BY id DESC LIMIT 100"
+# A choice has no quantity, and its text names the mistake.
+_MISTAKES = f"""
+    SELECT DISTINCT lesson, step, quantity = '', CASE quantity WHEN '' THEN typed ELSE mistake END
+    FROM events WHERE id > ? AND verdict = '{Verdict.WRONG}' AND kind = '{Kind.ANSWER}'
+    AND (mistake != '' OR quantity = '')"""
+
+
+class State(IntEnum):
+    """In order of who needs the instructor first."""
+
+    STUCK = 0
+    HERE = 1
+    MISSING = 2
+
+
+class Mistake(NamedTuple):
+    question: str
+    is_choice: bool
+    name: str
+
+
+class Place(NamedTuple):
+    """`since` is when they came to this step or last got a part of it done; `wrong` counts from then."""
+
+    lesson: str = ""
+    step: str = ""
+    since: float = 0.0
+    wrong: int = 0
+    finished: bool = False
+    last_seen: float = 0.0
+
+
+class QuestionTally(NamedTuple):
+    id: str
+    correct: int
+    revealed: int
+    here: int
+    commonest: tuple[Mistake, int] | None
+
+
+def _place(log: AttemptLog) -> Place:
+    recent = log.query(_RECENT)
+    if not recent:
+        return Place()
+    lesson, step, since, wrong, finished = *recent[0][:2], recent[0][-1], 0, False
+    for its_lesson, its_step, kind, verdict, outcome, moment in recent:
+        step = step or its_step
+        if its_lesson != lesson or its_step not in (step, ""):
+            break
+        since, finished = moment, bool(outcome)
+        if kind in (Kind.START, Kind.REVEAL) or verdict in (Verdict.RIGHT, Verdict.CARRIED):
+            break
+        wrong += verdict == Verdict.WRONG
+    return Place(lesson, step, since, wrong, finished, recent[0][-1])
+
+
+class Watched:
+    def __init__(self, student: Student, room: "Room") -> None:
+        self.student = student
+        self.path = room.store.log_path(student)
+        self.transcript = Transcript(room.course.lessons)
+        self.place = Place()
+        self.mistakes: dict[str, set[Mistake]] = {}
+        self.logged_in: float | None = None
+        self.trouble = ""
+        self.version: tuple[float, int] | None = None
+        self._seat = room.store.seat_path(student)
+        self._course = room.course
+        self._is_settled = False
+
+    def refresh(self) -> None:
+        self.logged_in = seat.taken_since(self._seat)
+        try:
+            status = self.path.stat()
+        except FileNotFoundError:
+            return
+        if (version := (status.st_mtime, status.st_size)) != self.version or not self._is_settled:
+            self.version, self._is_settled = version, time.time() - status.st_mtime > _CLOCK_GRAIN_SECONDS
+            try:
+                self._read()
+                self.trouble = ""
+            except StoreError as error:
+                self.trouble, self._is_settled = str(error), False
+
+    def _read(self) -> None:
+        with closing(AttemptLog(self.path)) as log:
+            for lesson, *mistake in log.query(_MISTAKES, self.transcript.last_id):
+                self.mistakes.setdefault(lesson, set()).add(Mistake(*mistake))
+            self.transcript.read(log)
+            self.place = _place(log)
+
+    def seconds_at_place(self, now: float) -> float:
+        return now - max(self.place.since, self.logged_in or 0)
+
+    def state(self, now: float) -> State:
+        if self.logged_in is None:
+            return State.MISSING
+        place, source = self.place, self._course.lessons.get(self.place.lesson)
+        # Someone who has logged in and opened nothing is at the home screen, not at last week's question.
+        is_asked = source and place.step in source.question_ids and place.last_seen >= self.logged_in
+        is_open = (
+            is_asked and not place.finished and not self.transcript.result(place.lesson, place.step).outcome
+        )
+        return State.STUCK if is_open and self.seconds_at_place(now) >= STUCK_SECONDS else State.HERE
+
+
+class Room:
+    def __init__(self, store: ClassStore) -> None:
+        self.store = store
+        self._lessons_version = version_of_lessons(store)
+        self.course = assigned_course(store)
+        self.watched: dict[str, Watched] = {}
+        self._due: list[Watched] = []
+
+    def refresh(self, seconds: float = float("inf")) -> bool:
+        """Go on with a round of everyone for about this long. True when the round is finished."""
+        deadline = time.monotonic() + seconds
+        if not self._due:
+            self._begin_round()
+        while self._due:
+            self._due.pop().refresh()
+            if time.monotonic() > deadline:
+                break
+        return not self._due
+
+    def _begin_round(self) -> None:
+        if (version := version_of_lessons(self.store)) != self._lessons_version:
+            self._lessons_version = version
+            self.course, self.watched = assigned_course(self.store), {}
+        self.watched = {
+            s.record: self.watched.get(s.record) or Watched(s, self) for s in self.store.students()
+        }
+        self._due = list(reversed(self.watched.values()))
+
+    def busiest_lesson(self) -> str:
+        """Where most of those present are, or else where most were last."""
+        working = [each for each in self.watched.values() if each.place.lesson in self.course.lessons]
+        present = [each for each in working if each.logged_in] or working
+        counts = Counter(each.place.lesson for each in present)
+        return max(self.course.lessons, key=counts.__getitem__)
+
+    def tallies(self, lesson: str) -> list[QuestionTally]:
+        """Each question of a lesson. A student counts once for a mistake, however often they make it."""
+        everyone = [each for each in self.watched.values() if each.transcript.started(lesson)]
+        mistakes = Counter(mistake for each in everyone for mistake in each.mistakes.get(lesson, ()))
+        here = Counter(each.place.step for each in everyone if each.logged_in and each.place.lesson == lesson)
+        commonest = {made[0].question: made for made in sorted(mistakes.items(), key=lambda made: made[::-1])}
+        tallies = []
+        for question in self.course.lessons[lesson].question_ids:
+            ended = Counter(each.transcript.result(lesson, question).outcome for each in everyone)
+            counts = ended[Outcome.CORRECT], ended[Outcome.REVEALED], here[question]
+            tallies.append(QuestionTally(question, *counts, commonest.get(question)))
+        return tallies
+
+    def lesson_after(self, lesson: str, step: int) -> str:
+        """Counting round the course; the first lesson stands in for one that is no longer assigned."""
+        ids = list(self.course.lessons)
+        return ids[(ids.index(lesson) + step) % len(ids)] if lesson in ids else ids[0]
+
+    def prompt(self, lesson: str, question: str) -> str:
+        return _prompts(self.course.lessons[lesson]).get(question, "")
+
+
+@lru_cache(maxsize=32)
+def _prompts(source: Source) -> dict[str, str]:
+    return {question.id: question.prompt for question in parse_lesson(source)[0].questions}

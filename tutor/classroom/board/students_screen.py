@@ -1,0 +1,133 @@
+"""Who is here, where they are, and who needs help."""
+
+import time
+from collections import Counter
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+
+from tutor.classroom.board.attempts_screen import AttemptsScreen
+from tutor.classroom.board.projector_screen import ProjectorScreen
+from tutor.classroom.board.questions_screen import QuestionsScreen
+from tutor.classroom.board.room import Room, State, Watched
+from tutor.classroom.board.widgets import BoardScreen, LongList, columns, one_line
+from tutor.text import plural, printable
+
+_MARKS = {State.STUCK: ("◆", "bold red"), State.HERE: ("●", "green"), State.MISSING: ("○", "dim")}
+_COLUMNS = ("", "Student", "Lesson", "On", "Right", "")
+_KEYS = [
+    ("enter", "attempts"),
+    ("tab", "questions"),
+    ("p", "projector"),
+    ("m", "missing"),
+    ("/", "find"),
+    ("q", "quit"),
+]
+
+
+def _duration(seconds: float) -> str:
+    minutes = int(seconds // 60)
+    if minutes < 120:
+        return f"{max(0, minutes)} min"
+    return plural(minutes // 60, "hour") if minutes < 48 * 60 else plural(minutes // (24 * 60), "day")
+
+
+def _note(watched: Watched, state: State, now: float) -> Text:
+    place = watched.place
+    if watched.trouble:
+        return Text("record unreadable", "bold red")
+    if state == State.STUCK:
+        wrong = f", {place.wrong} wrong" if place.wrong else ""
+        return Text(f"stuck {_duration(watched.seconds_at_place(now))}{wrong}", "bold red")
+    if state == State.HERE:
+        return Text(f"{place.wrong} wrong" if place.wrong and not place.finished else "")
+    return Text(f"left {_duration(now - place.last_seen)} ago" if place.last_seen else "not started", "dim")
+
+
+class StudentsScreen(BoardScreen):
+    def __init__(self, room: Room) -> None:
+        super().__init__(room)
+        self.list = LongList(self._line)
+        self.shown: list[Watched] = []
+        self._only_missing = False
+        self._sought: str | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (self.title_bar, self.heading, self.list, self.key_bar)
+
+    @property
+    def _widths(self) -> tuple[int, ...]:
+        spare = max(10, self.app.size.width - 47)
+        return 1, min(32, spare // 2 + 2), min(44, spare - spare // 2 - 2), -5, -5, 23
+
+    def _line(self, index: int) -> Text:
+        watched, now = self.shown[index], time.time()
+        state, place = watched.state(now), watched.place
+        lesson, question, right = place.lesson, "", ""
+        if source := self.room.course.lessons.get(place.lesson):
+            score = watched.transcript.score(source)
+            lesson, right = one_line(source.title, self.notation), f"{score.correct}/{score.questions}"
+            if place.step in source.question_ids:
+                question = f"Q{source.question_ids.index(place.step) + 1}"
+            else:
+                question = "text"
+            question = "done" if score.complete else question
+        name = watched.student.name + " (guest)" * watched.student.is_guest
+        cells = Text(*_MARKS[state]), name, lesson, question, right, _note(watched, state, now)
+        return columns(cells, self._widths, self.notation)
+
+    def _is_wanted(self, watched: Watched) -> bool:
+        if self._only_missing and watched.logged_in:
+            return False
+        return (self._sought or "").casefold() in " ".join(watched.student[:3]).casefold()
+
+    def redraw(self) -> None:
+        now = time.time()
+        # The top row is whoever needs help most; anywhere else, the cursor stays with its student.
+        selected = self.shown[self.list.cursor] if self.list.cursor else None
+        states = {watched: watched.state(now) for watched in self.room.watched.values()}
+
+        def urgency(watched: Watched) -> tuple[State, float, str]:
+            stuck_for = watched.seconds_at_place(now) if states[watched] == State.STUCK else 0
+            return states[watched], -stuck_for, watched.student.name.casefold()
+
+        self.shown = sorted(filter(self._is_wanted, states), key=urgency)
+        self.list.set_length(len(self.shown), self.shown.index(selected) if selected in self.shown else 0)
+        counts = Counter(states.values())
+        counts[State.HERE] += counts[State.STUCK]
+        summary = [
+            Text.assemble(_MARKS[state], f" {counts[state]:,} {state.name.lower()}")
+            for state in (State.HERE, State.STUCK, State.MISSING)
+        ]
+        title = "Missing students" if self._only_missing else f"Class {self.room.store.folder.name}"
+        self.title_bar.set(title, Text("   ").join(summary))
+        finding = (
+            Text()
+            if self._sought is None
+            else Text.assemble(("Find: ", "cyan"), self._sought, (" ", "reverse"))
+        )
+        self.show_heading(finding, self.column_names(_COLUMNS, self._widths))
+        self.key_bar.set(_KEYS if self._sought is None else [_KEYS[0], ("escape", "show everyone")])
+
+    async def take_key(self, event: events.Key) -> None:
+        key = event.key
+        if key == "escape":
+            self._sought, self._only_missing = None, False
+        elif self._sought is not None and key == "backspace":
+            self._sought = self._sought[:-1]
+        elif self._sought is not None and event.is_printable:
+            self._sought = (self._sought + printable(event.character or ""))[:60]
+        elif key in ("/", "slash"):
+            self._sought = ""
+        elif key == "m":
+            self._only_missing = not self._only_missing
+        elif key == "q":
+            self.app.exit()
+        elif key == "tab":
+            await self.app.push_screen(QuestionsScreen(self.room))
+        elif key == "p":
+            await self.app.push_screen(ProjectorScreen(self.room))
+        elif self.list.chooses(key):
+            await self.app.push_screen(AttemptsScreen(self.room, self.shown[self.list.cursor]))
+        self.redraw()

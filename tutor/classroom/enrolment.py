@@ -1,0 +1,80 @@
+"""Making a class and changing who is in it. All of this is safe while the server runs."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import asyncssh
+
+from tutor.classroom import seat
+from tutor.classroom.assignment import assign
+from tutor.classroom.handouts import Address, write_handouts, write_private
+from tutor.classroom.roster import Entry
+from tutor.classroom.store import ClassStore, Student
+from tutor.errors import TutorError
+
+_OWN_FILES = ("class.sqlite", "host_key", "codes.csv", "slips.html")
+
+
+def host_key(store: ClassStore) -> asyncssh.SSHKey:
+    try:
+        return asyncssh.read_private_key(store.host_key_path)
+    except (FileNotFoundError, asyncssh.KeyImportError):
+        raise TutorError(
+            f"The host key {store.host_key_path} is missing or damaged. Restore it from a backup, or make "
+            f"a new one with: ssh-keygen -t ed25519 -N '' -f {store.host_key_path}"
+        ) from None
+
+
+def refresh_handouts(store: ClassStore) -> None:
+    write_handouts(store, host_key(store).get_fingerprint())
+
+
+def set_address(store: ClassStore, address: str) -> None:
+    Address.parse(address)
+    store.set_setting("address", address)
+    refresh_handouts(store)
+
+
+def create_class(folder: Path, entries: Iterable[Entry], lessons: Sequence[str], address: str) -> ClassStore:
+    """Either the whole class is made, or nothing is."""
+    if (folder / _OWN_FILES[0]).exists():
+        raise TutorError(f"{folder} already holds a class. Add students with olstutor class add.")
+    if in_the_way := [name for name in _OWN_FILES if (folder / name).exists()]:
+        raise TutorError(f"{folder / in_the_way[0]} would be overwritten. Move it, or choose another folder.")
+    is_new = not folder.exists()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        store = ClassStore.create(folder)
+        assign(store, lessons)
+        store.add(entries)
+        key = asyncssh.generate_private_key("ssh-ed25519")
+        write_private(store.host_key_path, key.export_private_key().decode())
+        set_address(store, address)
+    except BaseException:
+        for name in _OWN_FILES:
+            (folder / name).unlink(missing_ok=True)
+        if is_new:
+            folder.rmdir()
+        raise
+    return store
+
+
+def add_students(store: ClassStore, entries: Iterable[Entry]) -> list[Student]:
+    added = store.add(entries)
+    refresh_handouts(store)
+    return added
+
+
+def reset_code(store: ClassStore, student: Student) -> Student:
+    """Whoever is logged in with the old code is logged out."""
+    student = store.reset_code(student)
+    seat.vacate(store.seat_path(student))
+    refresh_handouts(store)
+    return student
+
+
+def remove_student(store: ClassStore, student: Student) -> None:
+    store.remove(student)
+    seat.vacate(store.seat_path(student))
+    store.erase_records(student)
+    refresh_handouts(store)

@@ -1,0 +1,40 @@
+"""Work done once before forking, so that every student's process starts with it done and shares it."""
+
+import asyncio
+import pkgutil
+from contextlib import closing, suppress
+from importlib import import_module
+
+from tutor.errors import TutorError
+from tutor.learning.learner import Learner
+from tutor.learning.log import AttemptLog
+from tutor.lesson.course import Course
+from tutor.ui.app import TutorApp
+from tutor.ui.lesson_screen import LessonScreen
+
+_PACKAGES = ("tutor.learning", "tutor.labs", "tutor.plots", "tutor.ui")
+_LIBRARIES = ("textual.drivers.linux_driver", "mpmath", "numpy.random")
+
+
+async def _rehearse(learner: Learner) -> None:
+    """Show the first plot and the first question, which loads what Textual and plotext load late."""
+    app = TutorApp(learner)
+    async with app.run_test() as pilot:
+        run = learner.open(next(iter(learner.course.lessons.values())))
+        await app.push_screen(screen := LessonScreen(run))
+        steps = list(enumerate(run.lesson.steps))
+        for index in [i for i, step in steps if step.figure][:1] + [i for i, step in steps if step.question][
+            :1
+        ]:
+            await screen.go(index)
+            await pilot.pause(0)
+
+
+def warm(course: Course) -> None:
+    for package in _PACKAGES:
+        for module in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
+            import_module(module.name)
+    for library in _LIBRARIES:
+        import_module(library)
+    with suppress(TutorError), closing(AttemptLog(None)) as log:
+        asyncio.run(_rehearse(Learner(log, course)))
