@@ -37,3 +37,11 @@ def olstutor(capsys, monkeypatch):
         return Finished(status, *capsys.readouterr())
 
     return run_command
+
+
+@pytest.fixture
+def course(tmp_path):
+    """A folder that holds the lesson of `tests.support`."""
+    from tests.support import write_course
+
+    return write_course(tmp_path / "course")

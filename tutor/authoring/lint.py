@@ -13,11 +13,12 @@ from tutor.lesson.parser import Lesson, parse_lesson
 from tutor.lesson.placeholders import PLACEHOLDER, fill
 from tutor.lesson.settings import Fault
 from tutor.lesson.source import Prose, read_source
-from tutor.lesson.task import Grid, Task, is_column
+from tutor.lesson.task import Grid, Task
 from tutor.lesson.variant import Variant
 from tutor.marking.catalogue import describe_mistake, hidden_mistakes
 from tutor.marking.sheet import Sheet
 from tutor.marking.verdict import Verdict
+from tutor.stats.problem import is_column
 from tutor.stats.ref import Ref
 
 SEEDS = 100

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from tutor.authoring.key import answer_key
 from tutor.learning.learner import Learner
 from tutor.learning.log import AttemptLog
-from tutor.learning.page import Cell, Cells, Page
+from tutor.learning.page import STILL_OPEN, Cell, Cells, Page
 from tutor.lesson.course import Course
 from tutor.lesson.parser import Lesson
 from tutor.lesson.placeholders import HIDDEN
@@ -49,7 +49,7 @@ class _Printer:
         yield f"<section><p><b>{number}.</b> {self.inline(page.fill(task.prompt))}{precision}</p>"
         given = (item for part in task.parts for line in page.numbers(part) for item in line)
         # What the learner works out for themselves is already on their paper.
-        own = [item for item in dict.fromkeys(given) if not item.endswith(HIDDEN)]
+        own = [item for item in dict.fromkeys(given) if not item.endswith((HIDDEN, STILL_OPEN))]
         singles = "".join(f"<span>{self.inline(item)}</span> " for item in own if " = " in item)
         rows = "\n".join(escape(self.notation.plain(item)) for item in own if " = " not in item)
         yield f"<pre>{rows}</pre>" * bool(rows) + f'<p class="given">{singles}</p>' * bool(singles)
@@ -93,7 +93,8 @@ class _Printer:
         yield f"<article class=key>{self.header(f'Key to variant {seed}')}"
         for number, (_, answers) in enumerate(answer_key(Variant(self.lesson, seed)), 1):
             first, *rest = (self.inline(answer.worked) for answer in answers)
-            yield f"<section><p><b>{number}.</b> {first}</p>{''.join(f'<p>{line}</p>' for line in rest)}</section>"
+            yield f"<section><p><b>{number}.</b> {first}</p>"
+            yield "".join(f"<p>{line}</p>" for line in rest) + "</section>"
         yield "</article>"
 
 
@@ -102,7 +103,8 @@ def printable_html(lesson: Lesson, seeds: range, notation: Notation, keys: bool 
     printer = _Printer(lesson, notation)
     style = files("tutor.authoring").joinpath("paper.css").read_text(encoding="utf-8")
     pieces = [
-        f'<!doctype html><html><head><meta charset="utf-8"><title>{escape(notation.plain(lesson.title))}</title>',
+        '<!doctype html><html><head><meta charset="utf-8">',
+        f"<title>{escape(notation.plain(lesson.title))}</title>",
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}"><style>{style}</style></head><body>',
         *(piece for seed in seeds for piece in printer.worksheet(seed)),
         *(piece for seed in seeds if keys for piece in printer.key(seed)),

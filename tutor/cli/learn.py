@@ -19,7 +19,11 @@ def run(args: argparse.Namespace) -> int | None:
         from tutor.ui.plain.lesson import play
         from tutor.ui.plain.terminal import Terminal
 
-        play(lesson_run, Terminal(learner))
+        terminal = Terminal(learner)
+        if not terminal.interactive and lesson_run.open_steps():
+            # Piped lines are for the open questions in order, wherever the learner last looked.
+            lesson_run.go(min(lesson_run.open_steps()[0], lesson_run.page.index))
+        play(lesson_run, terminal)
         return None
     from tutor.ui.app import run_app
     from tutor.ui.lesson_screen import LessonScreen

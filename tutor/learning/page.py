@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from tutor.errors import TutorError
 from tutor.learning.log import Outcome
 from tutor.learning.record import Record
 from tutor.lesson.block import Block, TableBlock
 from tutor.lesson.datasets import MAIN
 from tutor.lesson.placeholders import HIDDEN, fill
-from tutor.lesson.task import Grid, Part, Task, is_column
+from tutor.lesson.task import Grid, Part, Task
 from tutor.marking.verdict import Verdict
+from tutor.stats.problem import is_column
 from tutor.stats.quantities import QUANTITIES
 from tutor.stats.ref import Ref
 from tutor.stats.rounding import show_number
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tutor.plots.plot import Plot
 
 _ROWS_THAT_FIT_A_LINE = 12
+STILL_OPEN = "(? is from a step that you have not finished)"
 _HIDDEN_NOTE = "*A ? stands for a value that you have still to work out, a few screens back.*"
 
 
@@ -43,7 +44,7 @@ class Page:
         self.index = index
         self.step = self.variant.lesson.steps[index]
         self._hid_a_value = False
-        self._owed: dict[str, list[tuple[str, Ref]]] = {}
+        self._asked: dict[str, list[tuple[str, Ref]]] = {}
         self.task: Task | None = self.variant.task(self.step.question) if self.step.question else None
         blocks = (self.step.question, self.step.figure, *self.step.body)
         datasets = self.variant.lesson.datasets
@@ -53,24 +54,35 @@ class Page:
         self.dataset = next(iter(used or ([MAIN] if MAIN in datasets else datasets)), None)
         self.figure: Plot | Lab | None = self.step.figure.figure(self.variant) if self.step.figure else None
 
-    def is_owed(self, dataset: str, ref: Ref) -> bool:
-        """Whether an open question, here or earlier, asks for this value."""
-        if dataset not in self._owed:
+    def owed(self, dataset: str) -> list[Ref]:
+        """What open questions, here or earlier, ask for and the learner does not know yet."""
+        if dataset not in self._asked:
             questions = (step.question for step in self.variant.lesson.steps[: self.index + 1])
-            self._owed[dataset] = [
-                (question.id, asked)
+            self._asked[dataset] = [
+                (question.id, ref)
                 for question in questions
-                if question and question.dataset == dataset
-                for asked in self.variant.asked(question)
+                if question and question.dataset == dataset and not self.record.outcome(question.id)
+                for ref in self.variant.asked(question)
             ]
-        owed = (id_ for id_, asked in self._owed[dataset] if asked == ref)
-        return any(not self.record.is_earned(question_id, ref) for question_id in owed)
+        sheet = self.record.sheet(dataset)
+        return [
+            ref
+            for question_id, ref in self._asked[dataset]
+            if not (sheet.knows(ref) or self.record.is_earned(question_id, ref))
+        ]
+
+    def owed_inputs(self, part: Part) -> list[Ref]:
+        assert self.task
+        if part.ref is None:
+            return []
+        inputs = self.record.sheet(self.task.dataset).inputs(part.ref)
+        return [ref for ref in self.owed(self.task.dataset) if ref in inputs or Ref(ref.name) in inputs]
 
     def may_show(self, dataset: str, ref: Ref) -> bool:
         """The gate for every value on screen. What passes it may be used by name in the calculator."""
         sheet = self.record.sheet(dataset)
         if not sheet.knows(ref):
-            if self.is_owed(dataset, ref):
+            if ref in self.owed(dataset):
                 self._hid_a_value = True
                 return False
             sheet.show(ref)
@@ -129,59 +141,60 @@ class Page:
     def numbers(self, part: Part) -> list[list[str]]:
         """What the learner needs for this part, as lines of short items."""
         assert self.task
-        task = self.task
-        if not task.given and part.ref is None:
-            return []
+        task, needed = self.task, self._needed(self.task, part)
+        cells = (cell for row in (task.grid.rows if task.grid else ()) for cell in row)
+        refs = (cell.ref if isinstance(cell, Part) else cell for cell in cells)
+        on_grid = {ref for ref in refs if isinstance(ref, Ref) and ref.position}
+        singles = [ref for ref in needed if not is_column(ref) and ref not in on_grid]
+        has_table = any(
+            isinstance(item, TableBlock) and item.dataset == task.dataset for item in self.step.body
+        )
+        lines = self._data_lines(task, part.ref, needed) if part.ref and not (on_grid or has_table) else []
+        items = [
+            f"{self.variant.problem(task.dataset).label(ref)} = {self.value(task.dataset, ref)}"
+            for ref in singles
+        ]
+        if any(item.endswith(HIDDEN) for item in items):
+            items.append(STILL_OPEN)
+        return [line for line in (*lines, items) if line]
+
+    def _needed(self, task: Task, part: Part) -> list[Ref]:
+        given = list(task.given or ())
+        if part.ref is None:
+            return given
+        sheet, problem = self.record.sheet(task.dataset), self.variant.problem(task.dataset)
+        # Adding up a few data is the learner's job.
+        withheld = ("sum_x", "sum_y") if problem.sample.n <= _ROWS_THAT_FIT_A_LINE else ()
+        return given + [
+            ref
+            for ref in sheet.inputs(part.ref)
+            if ref not in given and (sheet.knows(ref) or (task.given is None and ref.name not in withheld))
+        ]
+
+    def _data_lines(self, task: Task, ref: Ref, needed: list[Ref]) -> list[list[str]]:
+        """The data, or the columns worked out from them, when there is no table on screen to read."""
         problem, sheet = self.variant.problem(task.dataset), self.record.sheet(task.dataset)
-        inputs = sheet.inputs(part.ref) if part.ref else []
-        if task.given is not None:
-            inputs = [*task.given, *(ref for ref in inputs if ref not in task.given and sheet.knows(ref))]
-        on_grid = {
-            c.ref if isinstance(c, Part) else c for row in (task.grid.rows if task.grid else ()) for c in row
-        }
-        singles = [ref for ref in inputs if not is_column(ref) and (ref not in on_grid or not ref.position)]
-        lines = []
-        if part.ref and Ref("x", position=1) not in on_grid and not self._shows_a_table(task.dataset):
-            lines += self._data_lines(task, part.ref, [ref.name for ref in inputs if is_column(ref)], singles)
-        items = []
-        for ref in singles:
-            try:
-                items.append(f"{problem.label(ref)} = {self.value(task.dataset, ref)}")
-            except TutorError:
-                # Undefined on these data, so the answer comes by another route.
-                continue
-        return [*lines, items] if items else lines
-
-    def _shows_a_table(self, dataset: str) -> bool:
-        return any(isinstance(item, TableBlock) and item.dataset == dataset for item in self.step.body)
-
-    def _data_lines(self, task: Task, ref: Ref, columns: list[str], singles: list[Ref]) -> list[list[str]]:
-        sample, sheet = self.variant.problem(task.dataset).sample, self.record.sheet(task.dataset)
-        if any(
-            cell.position
-            for row in (task.grid.rows if task.grid else ())
-            for cell in row
-            if isinstance(cell, Ref)
-        ):
-            return []
-        if QUANTITIES[ref.name].per_row and ref.position:
-            pair = (Ref(name, position=ref.position) for name in "xy")
+        if QUANTITIES[ref.name].per_row:
+            pair = (Ref(name, position=problem.canonical(ref).position) for name in "xy")
             return [
-                [f"`{cell.name}` = {self.value(task.dataset, cell)}" for cell in pair if cell not in singles]
+                [f"`{cell.name}` = {self.value(task.dataset, cell)}" for cell in pair if cell not in needed]
             ]
-        from_data = not singles or QUANTITIES[ref.name].per_row or all(s.name == "n" for s in singles)
-        if sample.n > _ROWS_THAT_FIT_A_LINE or not (columns or from_data or task.given == ()):
+        lacking = [each for each in sheet.inputs(ref) if is_column(each) or each not in needed]
+        if problem.sample.n > _ROWS_THAT_FIT_A_LINE or (needed and not lacking):
             return []
-        positions = range(1, sample.n + 1)
-        worked = [name for name in columns if all(sheet.knows(Ref(name, position=p)) for p in positions)]
+        positions = range(1, problem.sample.n + 1)
+        is_worked = bool(lacking) and all(
+            is_column(each) and (each in (task.given or ()) or sheet.knows(each._replace(position=p)))
+            for each in lacking
+            for p in positions
+        )
+        names = [each.name for each in lacking] if is_worked else ["x", "y"]
         rows = [
             [
                 f"`{QUANTITIES[name].symbol}`:",
                 *(self.value(task.dataset, Ref(name, position=p)) for p in positions),
             ]
-            for name in (worked if worked and worked == columns else ("x", "y"))
+            for name in names
         ]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return [
-            [" ".join(text.rjust(width) for text, width in zip(row, widths, strict=True))] for row in rows
-        ]
+        widths = [max(map(len, column)) + 1 for column in zip(*rows, strict=True)]
+        return [[" ".join(map(str.rjust, row, widths))[1:]] for row in rows]

@@ -218,7 +218,17 @@ class Run:
             return self._event(kind, task, part, part.ref)._replace(detail=printable(ladder[rung]))
 
         self.checking = []
+        if self.task and self.part and self._hints_left(self.task, self.part) == 1:
+            # The solution would give away an earlier answer, which could then be typed in for credit.
+            for owed in self.page.owed_inputs(self.part):
+                name = self.variant.problem(self.task.dataset).label(owed)
+                return Feedback(
+                    "hint", "", f"This builds on {name}. Go back and finish that first, or skip both."
+                )
         return self._act(climb)
+
+    def _hints_left(self, task: Task, part: Part) -> int:
+        return max(1, (4 if part.ref else 2) - self.record.part(task, part).hints)
 
     def feedback(self) -> Feedback | None:
         """The last thing said about the current part. It is still there after going away and coming back."""
@@ -227,8 +237,7 @@ class Run:
             return None
         explain = self.page.fill(task.explain) if self.record.outcome(task.id) else ""
         if latest.kind == Kind.HINT:
-            left = (3 if part.ref else 1) - self.record.part(task, part).hints
-            return Feedback("hint", "Hint:", latest.detail, hints_left=left)
+            return Feedback("hint", "Hint:", latest.detail, hints_left=self._hints_left(task, part))
         if latest.kind == Kind.REVEAL:
             return Feedback(Outcome.REVEALED, "Shown:", latest.detail, explain)
         unexplained = latest.verdict == Verdict.WRONG and not latest.mistake

@@ -32,6 +32,7 @@ class Settings:
         self.values: dict[str, Value] = {}
         self.lines: dict[str, int] = {}
         self._expected: set[str] = set()
+        self._handed_over: list[str] = []
 
     def __contains__(self, key: str) -> bool:
         self._expected.add(key)
@@ -106,7 +107,8 @@ class Settings:
 
     def remaining(self) -> dict[str, str]:
         """Every key that nothing has asked for yet, for a reader that checks its own."""
-        return {key: self.text(key) for key in self.values.keys() - self._expected}
+        self._handed_over = self._handed_over or [key for key in self.values if key not in self._expected]
+        return {key: self.text(key) for key in self._handed_over}
 
     def all_text(self) -> Iterator[tuple[int, str]]:
         """Every piece of text at any depth, with the line of its key."""

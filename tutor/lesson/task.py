@@ -2,12 +2,8 @@
 
 from typing import NamedTuple
 
-from tutor.stats.quantities import QUANTITIES
 from tutor.stats.ref import Ref
-
-
-def is_column(ref: Ref) -> bool:
-    return QUANTITIES[ref.name].per_row and ref == Ref(ref.name)
+from tutor.text import plural
 
 
 class Choice(NamedTuple):
@@ -49,4 +45,4 @@ class Task(NamedTuple):
         """What is asked of the digits, from the same field that the marker is given."""
         if self.decimals is None:
             return ""
-        return f"{self.decimals} or more decimals" if self.decimals else "nearest whole number or better"
+        return f"at least {plural(self.decimals, 'decimal')}" if self.decimals else "a whole number will do"

@@ -39,7 +39,7 @@ class LessonScreen(TutorScreen[bool]):
         self._title_bar = TitleBar()
         self._key_bar = KeyBar()
         self._drafts: dict[tuple[str, str], str] = {}
-        self._deaf_until = 0.0
+        self.deaf_until = 0.0
         self._last_hint = 0.0
 
     def compose(self) -> ComposeResult:
@@ -158,8 +158,8 @@ class LessonScreen(TutorScreen[bool]):
             await self.app.push_screen(outline_screen(self.run), self._jump)
         elif key in ("pageup", "pagedown"):
             (self.stage.prose if self.stage.display else self.panel.asking).scroll_by_key(key)
-        elif time.monotonic() < self._deaf_until and (key == "enter" or event.is_printable):
-            self._deaf_until = time.monotonic() + READING_SECONDS
+        elif time.monotonic() < self.deaf_until and (key == "enter" or event.is_printable):
+            self.deaf_until = time.monotonic() + READING_SECONDS
         elif self.run.task and not self.run.record.outcome(self.run.task.id):
             await self._work_on_question(event)
         elif key == "enter":
@@ -255,7 +255,7 @@ class LessonScreen(TutorScreen[bool]):
         # In a worksheet, what was typed ahead of a refused cell was meant for the next one.
         refused_cell = run.task.grid and self._draft_key == before and feedback.tone != "hint"
         if refused_cell or run.record.outcome(run.task.id) != Outcome.OPEN:
-            self._deaf_until = time.monotonic() + READING_SECONDS
+            self.deaf_until = time.monotonic() + READING_SECONDS
         self._redraw()
 
     async def _finish(self) -> None:

@@ -24,10 +24,7 @@ class PlotBlock(FigureBlock):
             settings.fault("show", f"A {self.kind} plot cannot show '{layer}'. {advice}")
 
     def figure(self, variant: "Variant") -> Plot:
-        problem = variant.problem(self.dataset)
-        if self.of:
-            return build_figure(self.kind, problem, self.show, self.at, self.of)
-        return build_figure(self.kind, problem, self.show, self.at)
+        return build_figure(self.kind, variant.problem(self.dataset), self.show, self.at, self.of or None)
 
 
 class LabBlock(FigureBlock):

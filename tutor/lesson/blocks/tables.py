@@ -1,11 +1,13 @@
 """`table` and `worksheet` blocks."""
 
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from tutor.errors import TutorError
 from tutor.lesson.block import QuestionBlock, TableBlock
 from tutor.lesson.settings import Settings
-from tutor.lesson.task import Grid, Part, is_column
+from tutor.lesson.task import Grid, Part
+from tutor.stats.problem import is_column
 from tutor.stats.quantities import QUANTITIES
 from tutor.stats.ref import Ref
 from tutor.text import printable
@@ -77,6 +79,7 @@ class Worksheet(QuestionBlock):
             settings.fault("", "The same quantity is asked twice in this worksheet. Keep one.")
 
     def _read_grid(self, settings: Settings) -> list[list[str | Ref]]:
+        self.order = settings.one_of("order", ("rows", "columns"), "rows")
         lines = [line.strip() for line in settings.text("grid", None).splitlines() if line.strip(" |-:")]
         if all(line.startswith("|") and line.endswith("|") for line in lines):
             lines = [line[1:-1] for line in lines]
@@ -104,7 +107,8 @@ class Worksheet(QuestionBlock):
 
     def asked(self, rows: int) -> list[Ref]:
         if "grid" in self.settings:
-            return [cell for row in self.written[1:] for cell in row if isinstance(cell, Ref)]
+            lines = self.written[1:] if self.order == "rows" else zip_longest(*self.written[1:])
+            return [cell for line in lines for cell in line if isinstance(cell, Ref)]
         cells = []
         # Down each column and then its total, as on paper.
         for name in self.columns:

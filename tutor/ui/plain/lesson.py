@@ -160,9 +160,6 @@ def play(run: Run, terminal: Terminal, summary: bool = True) -> bool:
     player = _Player(run, terminal)
     if summary:
         terminal.say(f"{run.lesson.title}. Type help at any prompt.")
-    if not terminal.interactive and run.open_steps() and run.open_steps()[0] < run.page.index:
-        # Piped lines are for the open questions in order, wherever the learner last looked.
-        run.go(run.open_steps()[0])
     try:
         while (index := player.step()) < len(run.lesson.steps):
             run.go(index)

@@ -1,0 +1,159 @@
+import os
+import re
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from tutor.plots.figures import FIGURES
+
+from tests.support import FRONT, LESSON, PAGES, screen_text, write_course
+from tutor.learning.learner import Learner
+from tutor.learning.log import AttemptLog
+from tutor.lesson.blocks.kinds import BLOCKS
+from tutor.lesson.course import load_course
+from tutor.ui.app import TutorApp
+from tutor.ui.preview_screen import PreviewScreen
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "authoring.md").read_text(encoding="utf-8")
+
+
+def is_finished_by_its_key(olstutor, path):
+    key = olstutor("author", "key", path, "--answers", "--seed", 3).out
+    return "Lesson complete" in olstutor("learn", path, "--plain", "--seed", 3, stdin=key).out
+
+
+def lint(olstutor, tmp_path, text):
+    result = olstutor("author", "lint", write_course(tmp_path / "linted", text), "--seeds", 20)
+    assert result.status == bool(result.out)
+    found = re.findall(r"01-six\.md:(\d+): (.*)", result.out)
+    return [(text.splitlines()[int(line) - 1].strip(), message) for line, message in found]
+
+
+def test_the_manuals_examples_make_a_lesson_that_works(olstutor, tmp_path):
+    whole, *blocks = re.findall(r"````markdown\n(.*?)````", MANUAL, re.DOTALL)
+    datasets = re.search(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[1]
+    placeholders = re.findall(r"`(\{[^`]*\})`", MANUAL.replace("`{b#2}`", ""))
+    text = whole.replace("\n---\n", f"\n{datasets}---\n") + "\n".join([*blocks, *placeholders])
+    assert len(blocks) >= 4 and len(placeholders) > 10
+    assert lint(olstutor, tmp_path, text) == []
+    assert is_finished_by_its_key(olstutor, tmp_path / "linted" / "01-six.md")
+
+
+def test_the_manual_covers_every_block_and_plot():
+    assert all(f"### {kind}\n" in MANUAL for kind in BLOCKS)
+    for kind, figure in FIGURES.items():
+        row = next(line for line in MANUAL.splitlines() if line.startswith(f"| `{kind}`"))
+        assert all(f"`{layer}`" in row for layer in figure.shows)
+
+
+def test_lint_reports_every_problem_in_one_run_on_its_line(olstutor, tmp_path):
+    edits = {
+        "title: Six points": "title: Six points\nminuets: 5",
+        "{n}": "{Sxxx}",
+        "```plot\n": "```plot\nshow: [lines]\n",
+        "answer: xbar": "answer: xbarr",
+        "decimals: 2": "decimals: 2\ndecimals: 3",
+        "question intercept": "question slope",
+        "    feedback: It is not flat.\n": "",
+        "data: fresh": "data: frsh",
+        "```worksheet sheet": "```worksheat sheet",
+    }
+    text = LESSON
+    for old, new in edits.items():
+        text = text.replace(old, new)
+    found = dict(lint(olstutor, tmp_path, text))
+    expected = {
+        "minuets: 5": "Did you mean minutes?",
+        "There are {Sxxx} points.": "Did you mean Sxx?",
+        "show: [lines]": "Use any of: line",
+        "answer: xbarr": "Did you mean xbar?",
+        "decimals: 3": "given twice",
+        "```question slope": "is used on line",
+        "- text: Level": "needs 'feedback'",
+        "data: frsh": "Did you mean fresh?",
+        "```worksheat sheet": "Did you mean worksheet?",
+    }
+    assert found.keys() == expected.keys()
+    assert all(words in found[line] for line, words in expected.items())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "words"),
+    [
+        ("[43, 48, 56, 61, 67, 70]", "[5, 5, 5, 5, 5, 5]", "points:", "cannot be used"),
+        ("answer: a\n", "answer: yhat\n", "```question intercept", "yhat@"),
+        ("answer: ybar", "answer: dx#6", "```question fresh", "row"),
+        ("[43, 48, 56, 61, 67, 70]", "[-9, -5, -1, 2, 6, 7]", "```question intercept", "gets the right a"),
+        ("right: yes", "right: b < 0\n    feedback: No.", "```question choice", "0 of the choices"),
+    ],
+)
+def test_lint_finds_what_only_using_the_lesson_shows(olstutor, tmp_path, old, new, line, words):
+    found = lint(olstutor, tmp_path, LESSON.replace(old, new))
+    assert any(words in message for at, message in found if at == line), found
+
+
+def test_lint_names_a_seed_on_which_generated_data_fail(olstutor, tmp_path):
+    text = FRONT.replace("-4 to -1.5", "-4 to 4") + "## P\n{fresh.= sqrt(b)}\n{fresh.= sqrt(-b)}\n"
+    assert sum("With seed" in message for _, message in lint(olstutor, tmp_path, text)) == 1
+
+
+@pytest.mark.parametrize(
+    ("rows", "model"),
+    [(0, None), (7, None), (200, "`weight [kg]` ~ age"), (40, "`weight [kg]` ~ age + I(age^2)")],
+)
+def test_a_scaffold_lints_clean_and_can_be_finished(olstutor, tmp_path, rows, model):
+    data = tmp_path / "pigs.csv"
+    data.write_text(
+        "age;weight [kg]\n" + "".join(f"{i + 3};{20 + 2 * i + i * i % 7},5\n" for i in range(rows))
+    )
+    options = [*(["--data", data] if rows else []), *(["--model", model] if model else [])]
+    lesson = tmp_path / "course" / "01-pigs.md"
+    assert olstutor("author", "new", lesson, *options).status == 0
+    assert olstutor("author", "lint", lesson, "--seeds", 10)[:2] == (0, "")
+    assert is_finished_by_its_key(olstutor, lesson)
+
+
+def test_a_scaffold_never_overwrites(olstutor, course):
+    assert olstutor("author", "new", course / "01-six.md").status == 1
+    assert (course / "01-six.md").read_text(encoding="utf-8") == LESSON
+
+
+def test_print_gives_numbered_variants_whose_answers_are_only_in_the_keys(olstutor, course):
+    page = olstutor("author", "print", course / "01-six.md", "--variants", 3).out
+    articles = page.split("<article")[1:]
+    assert len(articles) == 6 and len({re.sub(r"Variant \d", "", sheet) for sheet in articles[:3]}) == 3
+    assert all("<svg" in sheet and "0.96" not in sheet for sheet in articles[:3])
+    assert all("0.9644" in key and f"Key to variant {n}" in key for n, key in enumerate(articles[3:], 1))
+
+
+def test_a_printed_page_runs_and_fetches_nothing(olstutor, tmp_path):
+    hostile = "<script>alert(1)</script> ![a](http://localhost/a.png) [b](javascript:alert(1)) <img src=x>"
+    text = LESSON.replace("There are", hostile).replace("Six points", f"'{hostile}'\nx_label: '{hostile}'")
+    tags = set()
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.update([tag, *dict(attributes)])
+    parser.feed(olstutor("author", "print", write_course(tmp_path / "c", text) / "01-six.md").out)
+    assert "svg" in tags and tags.isdisjoint({"script", "img", "a", "src", "href"})
+
+
+def test_a_preview_opens_at_a_page_and_records_nothing(olstutor, course, home):
+    out = olstutor("author", "preview", course / "01-six.md", "--page", "The slope", stdin="0.96\n").out
+    assert "Find b" in out and "Right" in out and "Find x̄" not in out
+    assert not home.exists()
+
+
+async def test_a_preview_reloads_on_save_and_outlives_a_broken_one(course):
+    learner = Learner(AttemptLog(None), load_course(course))
+    run = learner.open(learner.course.find("six"))
+    run.go(1)
+    app = TutorApp(learner, lambda: PreviewScreen(run))
+    async with app.run_test() as pilot:
+        edits = [
+            (LESSON.replace("xbar", "xbarr"), "Unknown quantity"),
+            (FRONT + PAGES["mean"].replace("Find", "Seek"), "Seek x̄"),
+        ]
+        for stamp, (text, words) in enumerate(edits):
+            os.utime(write_course(course, text) / "01-six.md", (stamp, stamp))
+            await app.screen.reload_if_changed()
+            await pilot.pause()
+            assert words in screen_text(app)

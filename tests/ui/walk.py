@@ -1,0 +1,112 @@
+"""Walks every screen of a lesson, answering wrongly and then rightly, and says what is clipped.
+
+python -m tests.ui.walk [--size 80x24] [--notation beta] [--show] [LESSON ...]
+"""
+
+import argparse
+import asyncio
+
+from textual import events
+from tutor.plots.plot import Plot
+
+from tests.support import right_answer, screen_text
+from tutor.learning.learner import Learner
+from tutor.learning.log import AttemptLog
+from tutor.lesson.course import load_course
+from tutor.stats.notation import Notation
+from tutor.ui.app import TutorApp
+from tutor.ui.lesson_screen import LessonScreen
+from tutor.ui.lines import Lines
+
+
+async def settle(app):
+    """Lay out and draw now, without waiting for the next frame."""
+    for _ in range(8):
+        await asyncio.sleep(0)
+    app.screen._on_timer_update()
+    for _ in range(8):
+        await asyncio.sleep(0)
+
+
+async def send(app, *keys):
+    for key in keys:
+        await app.on_event(events.Key(key, key if len(key) == 1 else None))
+    await settle(app)
+
+
+def clipped(app, reading):
+    """What a learner could not see. While `reading`, before any feedback, the prose must fit whole too."""
+    screen, shown = app.screen, screen_text(app)
+    found = []
+    if not screen.stage.display:
+        found.append("the question does not fit")
+    for widget in screen.query(Lines):
+        if not widget.region.area or not all(node.display for node in widget.ancestors_with_self[:-2]):
+            continue
+        if widget is screen.stage.prose and widget.overflows:
+            found += [f"prose needs {len(widget.lines)} rows and has {widget.size.height}"] * reading
+        else:
+            found += [f"cut off: {line.plain}" for line in widget.lines if line.plain.strip() not in shown]
+    if reading and isinstance(screen.run.page.figure, Plot) and not screen.stage.plot_view.display:
+        found.append("no room for the plot")
+    if "more rows;" in shown and reading:
+        found.append("the worksheet does not fit whole")
+    if screen.run.awaits_answer and screen.run.part.ref and screen.panel.box.region.width < 20:
+        found.append("no room to type")
+    return found
+
+
+async def answer(app, typed):
+    screen = app.screen
+    screen.deaf_until = 0
+    if screen.run.part.ref:
+        screen.panel.box.reset(typed)
+        await send(app, "enter")
+    else:
+        await send(app, typed, "enter")
+
+
+async def walk(lesson, size=(80, 24), notation=None, seed=1, show=False):
+    learner = Learner(AttemptLog(None), load_course())
+    learner.notation = notation or Notation()
+    run = learner.open(learner.course.find(lesson), seed)
+    app = TutorApp(learner, lambda: LessonScreen(run))
+    problems = []
+
+    def look(reading):
+        where = f"{lesson} screen {run.page.index + 1} ({run.page.step.key})"
+        problems.extend(f"{where}: {problem}" for problem in clipped(app, reading))
+        if show and reading:
+            print(screen_text(app))
+
+    async with app.run_test(size=size) as pilot:
+        for index in range(len(run.lesson.steps)):
+            await app.screen.go(index)
+            await (pilot.pause() if app.screen.stage.lab_view else settle(app))
+            look(reading=True)
+            while run.awaits_answer:
+                right = right_answer(run)
+                wrong = [str(n) for n in range(1, len(run.part.choices) + 1) if str(n) != right]
+                tried_wrong = run.part.ref and run.record.wrong_tries(run.task.id)
+                for typed in (*(() if tried_wrong else wrong or ["-987.6"]), right):
+                    part = run.part
+                    await answer(app, typed)
+                    look(reading=False)
+                assert run.record.part(run.task, part).outcome, f"{lesson}: {right} refused for {part.id}"
+    assert run.complete
+    return list(dict.fromkeys(problems))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lessons", nargs="*")
+    parser.add_argument("--size", default="80x24")
+    parser.add_argument("--notation", default="ab")
+    parser.add_argument("--show", action="store_true", help="print each screen")
+    args = parser.parse_args()
+    for name in args.lessons or load_course().lessons:
+        size = tuple(map(int, args.size.split("x")))
+        print(
+            *asyncio.run(walk(name, size, Notation(args.notation), show=args.show)) or [f"{name}: fits"],
+            sep="\n",
+        )
