@@ -98,7 +98,10 @@ class Recipe(NamedTuple):
             raise _refusal("significant", "should be yes or no")
         recipe = cls(
             _read_whole(settings, "n", 3, MAX_ROWS),
-            *(_read_span(settings, key) for key in ("x", "intercept", "slope", "noise")),
+            x=_read_span(settings, "x"),
+            intercept=_read_span(settings, "intercept"),
+            slope=_read_span(settings, "slope"),
+            noise=_read_span(settings, "noise"),
             decimals=_read_whole(settings, "decimals", 0, MAX_DECIMALS) if "decimals" in settings else 0,
             significant=significant == "yes" if significant else None,
         )
@@ -121,7 +124,8 @@ class Recipe(NamedTuple):
 
 def _uniform(rng: random.Random, *shape: int) -> Floats:
     """Python's stream, unlike numpy's, is the same in every release and costs nothing to import."""
-    return np.frombuffer(rng.randbytes(4 * math.prod(shape)), "<u4").reshape(shape) / 2.0**32
+    words = np.frombuffer(rng.randbytes(4 * math.prod(shape)), "<u4")
+    return np.asarray(words.reshape(shape) / 2.0**32)
 
 
 def _within(rng: random.Random, span: Span, *shape: int) -> Floats:
@@ -158,7 +162,8 @@ class _Batch:
         self.xbar, ybar = self.x.mean(axis=1), self.y.mean(axis=1)
         dx, dy = self.x - self.xbar[:, None], self.y - ybar[:, None]
         sxx, self.syy = (dx * dx).sum(axis=1), (dy * dy).sum(axis=1)
-        self.b = (dx * dy).sum(axis=1) / sxx
+        self.products = dx * dy
+        self.b = self.products.sum(axis=1) / sxx
         self.a = ybar - self.b * self.xbar
         self.residuals = dy - self.b[:, None] * dx
         self.sse = (self.residuals**2).sum(axis=1)
@@ -196,6 +201,8 @@ class _Batch:
                 (np.diff(x, axis=1) == 0).any(axis=1),
                 (np.abs(self.residuals) * recipe.scale < 0.1).any(axis=1),
                 np.abs(np.abs(self.b) - 1) < 0.03,
+                # With no negative product, dropping their signs would go unnoticed.
+                (self.products > -1e-9).all(axis=1),
                 ~recipe.slope.holds(self.b) & (recipe.slope.low < recipe.slope.high),
             ]
         return np.array(flaws, dtype=np.int64).T @ 2 ** np.arange(len(flaws), dtype=np.int64)[::-1]

@@ -1,0 +1,32 @@
+"""Practice, and the list of skills, as lines of text."""
+
+import time
+
+from tutor.learning.mastery import Mastery
+from tutor.learning.practice import Practice
+from tutor.learning.skills import find_skill
+from tutor.marking.catalogue import describe_mistake
+from tutor.ui.plain.lesson import play
+from tutor.ui.plain.terminal import Terminal
+
+
+def practise(terminal: Terminal, skill: str | None = None, seed: int | None = None) -> None:
+    """Give one problem after another, until input ends or the learner quits."""
+    practice = Practice(terminal.learner, find_skill(skill) if skill else None, seed)
+    terminal.say("Practice. Type help at any prompt, or quit to stop.")
+    while play(run := practice.next_problem(), terminal, summary=False):
+        terminal.write()
+        terminal.say(f"{practice.go_past(run)} mastery.")
+
+
+def show_skills(terminal: Terminal) -> None:
+    mastery, now = Mastery(terminal.learner.log), time.time()
+    width = max(map(len, mastery.standings))
+    for name, standing in mastery.standings.items():
+        state = f", {standing.mastery:.0%}, {standing.last_used(now)}" if standing.tries else ""
+        terminal.say(f"{standing.skill.title}: {standing.level(now)}{state}", f"{name:<{width}}  ")
+    terminal.write()
+    habits = mastery.recurring()
+    terminal.say("Mistakes that keep coming back:" if habits else "No mistake keeps coming back.")
+    for habit in habits:
+        terminal.say(f"{habit.skill.title}: {describe_mistake(habit.name)} ({habit.times} times)", "  ")

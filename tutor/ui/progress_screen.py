@@ -1,0 +1,99 @@
+"""Each skill's mastery and the mistakes that recur. Choosing a skill practises it."""
+
+import time
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+
+from tutor.learning.learner import Learner
+from tutor.learning.mastery import Mastery, Standing
+from tutor.learning.skills import Skill
+from tutor.marking.catalogue import describe_mistake
+from tutor.ui.chrome import KeyBar, TitleBar, TutorScreen
+from tutor.ui.lines import Lines
+from tutor.ui.menu import Menu
+from tutor.ui.prose import styled, wrap
+
+_BAR_CELLS = 8
+_WIDE_ENOUGH_FOR_HISTORY = 78
+_WIDEST = 110
+_FRAME = 4
+_LEVEL_STYLES = {"mastered": "green", "needs work": "red", "not tried": "dim"}
+_MARK_STYLES = {"✓": "green", "◐": "cyan", "✗": "red"}
+_LEGEND = "✓ unaided  ◐ with help  ✗ shown or left"
+
+
+class ProgressScreen(TutorScreen[None]):
+    DEFAULT_CSS = f"""
+    ProgressScreen #skills {{ height: 1fr; max-height: 30; max-width: {_WIDEST}; border: round ansi_cyan; }}
+    ProgressScreen #habits {{ max-width: {_WIDEST}; }}
+    """
+
+    def __init__(self, learner: Learner) -> None:
+        super().__init__()
+        self.learner = learner
+        self.mastery = Mastery(learner.log)
+        self.menu = Menu(id="skills", classes="box")
+        self.habits = Lines(id="habits", classes="box")
+        self._title_bar = TitleBar()
+
+    def compose(self) -> ComposeResult:
+        self.menu.border_title, self.habits.border_title = "Skills", "Mistakes that keep coming back"
+        yield self._title_bar
+        yield self.menu
+        yield self.habits
+        yield KeyBar([("enter", "practise"), ("up", "move"), ("escape", "back")])
+
+    def on_resize(self) -> None:
+        width, height = self.app.size
+        standings, now = self.mastery.standings.values(), time.time()
+        mastered = sum(standing.is_mastered for standing in standings)
+        self._title_bar.set("Skills and mistakes", f"{mastered} of {len(standings)} mastered")
+        with_history = width >= _WIDE_ENOUGH_FOR_HISTORY
+        self.menu.border_subtitle = self.notation.glyphs(_LEGEND) if with_history else ""
+        mixed = (Text.assemble(("A mix, weakest first", "bold")), Text())
+        self.menu.set_rows([mixed, *(self._row(standing, now, with_history) for standing in standings)])
+        lines = self._habit_lines(max(10, min(width, _WIDEST) - _FRAME))
+        self.habits.fit(min(len(lines), max(1, height // 4)) + 2)
+        self.habits.show(lines)
+
+    def _row(self, standing: Standing, now: float, with_history: bool) -> tuple[Text, Text]:
+        level = standing.level(now)
+        style = _LEVEL_STYLES.get(level, "cyan")
+        filled = round(_BAR_CELLS * standing.mastery)
+        detail = Text.assemble(
+            (f"{standing.mastery:>4.0%} " if standing.tries else " " * 5), (f"{level:<14}", style)
+        )
+        if with_history:
+            marks = ((mark, _MARK_STYLES.get(mark, "")) for mark in f"{standing.marks:>5}")
+            bar = ("━" * filled, style), ("┄" * (_BAR_CELLS - filled), "dim")
+            detail = Text.assemble(*bar, detail, " ", *marks, (f"{standing.last_used(now):>13}", "dim"))
+        return Text(self.notation.plain(standing.skill.title)), detail
+
+    def _habit_lines(self, width: int) -> list[Text]:
+        lines = []
+        for habit in self.mastery.recurring():
+            words = styled(f"{habit.skill.title}: {describe_mistake(habit.name)}", self.notation)
+            lines += wrap(words, width, self.notation.glyphs(f"{habit.times:>2}× "))
+        return lines or [Text.assemble(("None. One that you make twice will be listed here.", "dim"))]
+
+    async def take_key(self, event: events.Key) -> None:
+        if event.key in ("escape", "q"):
+            self.dismiss()
+        elif event.key in ("pageup", "pagedown") and self.habits.overflows:
+            self.habits.scroll_by_key(event.key)
+        elif (row := self.menu.take_key(event.key)) is not None:
+            await self.practise([None, *(one.skill for one in self.mastery.standings.values())][row])
+
+    async def practise(self, skill: Skill | None, seed: int | None = None) -> None:
+        from tutor.learning.practice import Practice
+        from tutor.ui.practice_screen import ProblemScreen
+
+        problems = ProblemScreen(Practice(self.learner, skill, seed, self.mastery))
+        await self.app.push_screen(problems, self._came_back)
+
+    def _came_back(self, _: object) -> None:
+        with self.errors_shown():
+            self.mastery.catch_up()
+        self.on_resize()
