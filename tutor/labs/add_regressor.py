@@ -172,5 +172,5 @@ def _whole(count: float) -> int:
 
 
 def _moved(before: float, now: float) -> str:
-    size = "less than 0.0001" if abs(now - before) < 0.0001 else show(abs(now - before), 4)
-    return f"{'rose' if now >= before else 'fell'} by {size}"
+    verb, was = "rose" if now >= before else "fell", show(before, 4)
+    return f"{verb} by less than 0.0001" if was == show(now, 4) else f"{verb} from {was} to {show(now, 4)}"

@@ -150,13 +150,13 @@ class RepeatedSamples(Lab):
             for index, name in enumerate(_SETTINGS)
             for sign, direction in (("-", -1), ("+", 1))
         }
-        change = {key: partial(self._adjust, self._picked, way) for key, way in (("down", -1), ("up", 1))}
+        change = {key: partial(self._adjust, self._picked, way) for key, way in (("left", -1), ("right", 1))}
         return [
             Control("draw", {"space": self.draw}),
             Control(f"draw {_MANY}", {"k": partial(self.draw, _MANY)}),
             Control(following, {"v": partial(self.look_at, following)}),
-            Control("setting", {"left": partial(self._pick, -1), "right": partial(self._pick, 1)}),
-            Control("change", dict(reversed(change.items()))),
+            Control("setting", {"up": partial(self._pick, -1), "down": partial(self._pick, 1)}),
+            Control("change", change),
             Control("reset", {"r": self.clear}),
             Control("", {**clicks, "tab": partial(self._pick, 1)}),
         ]

@@ -48,7 +48,8 @@ def slope_histograms(slope: float, axis_sd: float, *series: tuple[str, str, Floa
         peak = len(values) * axis.grain / (sd * math.sqrt(2 * math.pi))
 
         def theory(b: Floats, peak: float = peak, sd: float = sd) -> Floats:
-            return peak * np.exp(-(((b - slope) / sd) ** 2) / 2)
+            z = np.abs(b - slope) / sd
+            return np.where(z < _SDS_SHOWN, peak * np.exp(-z * z / 2), np.nan)
 
         layers = (
             Rule(slope, True, inks.UPRIGHT),
@@ -63,7 +64,7 @@ def slope_histograms(slope: float, axis_sd: float, *series: tuple[str, str, Floa
 def interval_plot(slope: float, axis_sd: float, estimates: Estimates) -> Plot:
     b, margin = estimates.b[-INTERVALS_SHOWN:], estimates.margin[-INTERVALS_SHOWN:]
     places, missed = np.arange(1.0, len(b) + 1), np.abs(b - slope) > margin
-    stems = (
+    covering, missing = (
         Stems(places[rows], (b - margin)[rows], (b + margin)[rows], ink, label)
         for rows, ink, label in ((~missed, inks.INTERVAL, "covers"), (missed, inks.MISS, "misses"))
     )
@@ -71,6 +72,7 @@ def interval_plot(slope: float, axis_sd: float, estimates: Estimates) -> Plot:
     return Plot(
         Axis(f"the last {INTERVALS_SHOWN} samples", 1, INTERVALS_SHOWN, grain=1),
         slopes._replace(marks=((slope, "`β`"),)),
-        (Rule(slope, False, inks.LEVEL), *stems),
+        # The rule goes over a miss, which would otherwise seem to touch it.
+        (missing, Rule(slope, False, inks.LEVEL), covering),
         "Intervals for the slope, against its true value.",
     )

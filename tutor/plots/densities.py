@@ -71,7 +71,7 @@ def _figure(
         reach = max(reach, abs(statistic) * _MARGIN)
     axis = Axis.around(f"`{name}({df})`", [-reach * two_tailed, reach], margin=0)
     share = f"{show_number(100 * request.problem.alpha)}%"
-    layers: list[Layer] = []
+    layers: list[Layer] = [Curve(density, inks.LINE)]
     marks, said = [], [opening]
     if "tails" in show:
         tails = Area(
@@ -81,7 +81,6 @@ def _figure(
         axis = axis._replace(stressed=((critical, math.inf), (-math.inf, -critical))[: 1 + two_tailed])
         where = "The two tails are shaded, and together hold" if two_tailed else "The shaded tail holds"
         said.append(f"{where} {share} of the area: the rejection region.")
-    layers.append(Curve(density, inks.LINE))
     if "critical" in show:
         for side in (1, -1)[: 1 + two_tailed]:
             label = "critical" if side > 0 and "tails" not in show else ""

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 
 class Ink(NamedTuple):
-    """`glyph` draws whatever takes whole cells, `stroke` draws curves, and `ascii` replaces both."""
+    """`glyph` draws whole cells, `stroke` draws curves and print, and `ascii` replaces both."""
 
     style: str
     ascii: str
@@ -30,9 +30,9 @@ RESIDUAL = Ink("magenta", "|", "⡇")
 INTERVAL = Ink("cyan", "|", "│")
 MISS = Ink("bold red", "#", "┃")
 STATISTIC = Ink("bold green", "!", "┃")
-CRITICAL = Ink("magenta", ":", "┆")
-UPRIGHT = Ink("dim", ":", "┆")
-LEVEL = Ink("dim", "-", "┄")
+CRITICAL = Ink("magenta", ":", "┆", "dotted")
+UPRIGHT = Ink("dim", ":", "┆", "dotted")
+LEVEL = Ink("dim", "-", "┄", "dotted")
 
 BARS = Ink("cyan", "#", "█")
 TAILS = Ink("magenta", "#", "⣿")

@@ -9,12 +9,13 @@ from rich.style import Style
 
 from tutor.plots.canvas import BLANK, BRAILLE, DOTS_ACROSS, Grid, draw
 from tutor.plots.plot import Area, Bars, Curve, Dots, Layer, Rule, Stems
-from tutor.plots.scale import Scale
+from tutor.plots.scale import NARROWEST_SPACED_BAR, Scale
 from tutor.stats.sample import Floats
 
 _NO_DOTS = 0x2800
 _LEFT_DOTS = _NO_DOTS | 0x47
 _EIGHTHS = "▁▂▃▄▅▆▇█"
+_CROWDED = 6
 _HANDFUL = 40
 _CELLS_FOR_A_DOT = 8
 _CURVE_SAMPLES = {"solid": "⠒⠒", "dashed": "⠒ ⠒", "dotted": "⠂⠂"}
@@ -29,21 +30,15 @@ def legend_sample(layer: Layer, ascii_only: bool) -> str:
 def paint(layers: Sequence[Layer], x: Scale, y: Scale, ascii_only: bool) -> list[list[Segment]]:
     cells = np.full((y.cells, x.cells), BLANK, dtype=np.uint32)
     owners = np.zeros(cells.shape, dtype=np.intp)
-    painter, cloud = _Painter(x, y, ascii_only), None
+    painter = _Painter(x, y, ascii_only)
     for index, layer in enumerate(layers):
         with np.errstate(all="ignore"):
             grid = painter.grid(layer)
         inked = (grid != BLANK) & (grid != _NO_DOTS)
         both_braille = (grid >> 8 == _NO_DOTS >> 8) & (cells >> 8 == _NO_DOTS >> 8)
-        # A line clears its way through a cloud, or it could be found by its colour alone.
-        if cloud is not None:
-            both_braille &= owners != cloud
-        if isinstance(layer, Dots):
-            cloud = index
+        # A line clears its way through the thick of a cloud, or it could be found by its colour alone.
+        both_braille &= np.bitwise_count(cells & 0xFF) < _CROWDED
         np.copyto(cells, np.where(both_braille, cells | grid, grid), where=inked)
-        # A shaded area keeps its colour under the curve that bounds it.
-        if index and isinstance(layers[index - 1], Area):
-            inked &= ~(both_braille & (owners == index - 1))
         owners[inked] = index
     return _segments(cells, owners, [Style.parse(layer.ink.style) for layer in layers] or [Style.null()])
 
@@ -122,7 +117,7 @@ class _Painter:
         edges = self.x.position(layer.edges)
         bins = np.searchsorted(edges, columns + 0.01)
         heights = np.concatenate(([0], layer.heights, [0]))[bins]
-        if edges[1] - edges[0] > 2.9:
+        if edges[1] - edges[0] > NARROWEST_SPACED_BAR - 0.1:
             heights[np.diff(bins, prepend=0) > 0] = 0
         columns, heights = columns[heights > 0], self.y.position(heights[heights > 0])
         parts = 1 if self.ascii_only else len(_EIGHTHS)

@@ -10,6 +10,7 @@ from tutor.stats.rounding import show_number
 from tutor.stats.sample import Floats
 
 Values = TypeVar("Values", float, Floats)
+NARROWEST_SPACED_BAR = 3
 _SLACK = 1e-6
 
 
@@ -86,8 +87,13 @@ def _on_step(axis: Axis, cells: int, step: float, across: bool) -> Scale | None:
         return None
     start = 0 if axis.grounded else first - (cells - (last - first + 1)) // 2
     multiples = range(-(-start // gap), (start + cells - (not axis.grounded)) // gap + 1)
-    ticks = tuple((count * step, show_on_step(count * step, step)) for count in multiples)
+    values = [count * step for count in multiples]
+    if axis.grain and across:
+        values = [value for value in values if axis.low - unit / 2 < value < axis.high + unit / 2]
+    ticks = tuple((value, show_on_step(value, step)) for value in values)
     needed = max((len(label) for _, label in ticks), default=0) + 2 if across else 1 + (cells > 4)
     if gap < needed:
         return None
-    return Scale(0.0 if axis.grounded else (start - 0.5) * unit, unit, cells, ticks)
+    # Bars too narrow to spare a cell for the gap between them meet at the edges of cells.
+    inset = 0.01 if axis.grain and gap < NARROWEST_SPACED_BAR * bars else 0.5
+    return Scale(0.0 if axis.grounded else (start - inset) * unit, unit, cells, ticks)
