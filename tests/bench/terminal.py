@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 OLSTUTOR = [str(Path(sys.executable).with_name("olstutor"))]
-QUIET_SECONDS = 0.06
+QUIET_SECONDS = 0.05
 _EMPTY_APP = """
 from textual.app import App
 from textual.widgets import Static
@@ -85,7 +85,9 @@ class Terminal:
 
     def press(self, keys):
         self.send(keys)
-        return self.settle()
+        if (seconds := self.settle()) is None:
+            raise TimeoutError(f"Nothing came back for {keys!r}.")
+        return seconds
 
     def rss_mib(self):
         import psutil

@@ -39,17 +39,23 @@ class Course:
                 )
 
     def find(self, name: str) -> Source:
-        """A lesson by its id, its number in the course, or the path of its file."""
+        """A lesson by the path of its file, or as for `named`."""
+        if not name.lower().endswith(".md"):
+            return self.named(name)
+        source = read_source(Path(name))
+        source.refuse(source.faults)
+        return source
+
+    def named(self, name: str) -> Source:
+        """A lesson by its id or its number in the course. It opens no file, so a server can offer it."""
         if name in self.lessons:
             return self.lessons[name]
-        if name.lower().endswith(".md"):
-            source = read_source(Path(name))
-            source.refuse(source.faults)
-            return source
         for number, source in enumerate(self.lessons.values(), 1):
             if name.lstrip("0") == str(number) or name == source.path.stem:
                 return source
-        raise TutorError(f"There is no lesson '{name}'.{nearest(name, self.lessons)} See olstutor lessons.")
+        raise TutorError(
+            f"There is no lesson '{name}'.{nearest(name, self.lessons)} The command lessons lists them."
+        )
 
 
 def load_course(path: Path | None = None) -> Course:

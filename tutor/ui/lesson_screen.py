@@ -69,7 +69,7 @@ class LessonScreen(TutorScreen[bool]):
     async def _arrive(self) -> None:
         figure = self.run.page.figure
         await self.stage.set_lab(None if isinstance(figure, Plot) else figure, self.notation)
-        self.stage.prose.top = 0
+        self.stage.prose.top, self.deaf_until = 0, 0.0
         self._show_part()
         self.call_after_refresh(self._save_place)
 

@@ -2,7 +2,6 @@
 
 from tutor.errors import TutorError
 from tutor.learning.learner import Learner
-from tutor.lesson.source import Source
 from tutor.stats.notation import SCHEMES
 from tutor.ui.plain.lab import play_lab
 from tutor.ui.plain.lesson import play
@@ -15,13 +14,6 @@ def _list_lessons(terminal: Terminal) -> None:
     learner = terminal.learner
     for number, source in enumerate(learner.course.lessons.values(), 1):
         terminal.say(f"{source.title}: {learner.progress(source).in_words}", f"{number:>3}. ")
-
-
-def _lesson(learner: Learner, name: str) -> Source:
-    # Never by path: on a class server, files are not the learner's to open.
-    if name.endswith(".md"):
-        raise TutorError(_WORDS)
-    return learner.course.find(name)
 
 
 def _choose_notation(terminal: Terminal, name: str) -> None:
@@ -60,9 +52,9 @@ def _obey(terminal: Terminal, line: str) -> None:
         case "lessons" | "help" | "?":
             _list_lessons(terminal)
         case "restart":
-            play(learner.open(_lesson(learner, rest.strip()), restart=True), terminal)
+            play(learner.open(learner.course.named(rest.strip()), restart=True), terminal)
         case _:
-            play(learner.open(_lesson(learner, line)), terminal)
+            play(learner.open(learner.course.named(line)), terminal)
 
 
 def plain_home(learner: Learner) -> None:
