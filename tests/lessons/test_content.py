@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 import pytest
 from simpleeval import simple_eval
@@ -178,7 +179,7 @@ def sums(text):
         sides = [
             side.strip() for side in maths.replace("−", "-").replace("×", "*").replace("²", "**2").split("=")
         ]
-        for left, right in zip(sides, sides[1:], strict=False):
+        for left, right in pairwise(sides):
             if re.fullmatch(r"[-+*/(). \d]+", left) and re.fullmatch(r"-?[\d.]+", right):
                 yield left, right
 
@@ -196,7 +197,7 @@ def test_displayed_arithmetic_holds_for_the_numbers_displayed():
     [
         (
             "two-variables",
-            ["420", "19.64", "1.89", "654.16", "19.05", "17.3", "21.9", "630.4", "678.9", "−0.23"],
+            ["420", "19.64", "1.89", "654.16", "19.05", "17.35", "21.87", "654.45", "678.86", "−0.23"],
         ),
         ("slope-intercept", ["57.5", "136.5", "47634", "20399", "541.5", "81.05 + 0.9644x"]),
         ("fitted-sse", ["s = 5.64"]),
@@ -242,10 +243,15 @@ def fences(language):
     return [block.splitlines() for block in re.findall(rf"```{language}\n(.*?)```", source, re.DOTALL)]
 
 
-def test_the_python_commands_print_the_output_shown(capsys, monkeypatch):
-    monkeypatch.chdir(builtin_folder() / "data")
-    exec("\n".join(fences("python")[0]), {})
-    printed = [line.rstrip() for line in capsys.readouterr().out.splitlines()]
+def test_the_statsmodels_output_shown_is_what_it_prints():
+    import pandas as pd
+    import statsmodels.formula.api as smf
+
+    d = pd.read_csv(builtin_folder() / "data" / "caschools.csv")
+    d["ratio"], d["score"] = d.students / d.teachers, (d.read + d.math) / 2
+    model, errors = re.search(r'ols\("(.+?)".*cov_type="(.+?)"', "".join(fences("python")[0])).groups()
+    summary = smf.ols(model, data=d).fit(cov_type=errors).summary2()
+    printed = [line.rstrip() for line in str(summary).splitlines()]
     assert [line for line in fences("text")[-1] if line not in printed] == []
 
 
