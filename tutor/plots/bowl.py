@@ -11,7 +11,7 @@ from tutor.plots.request import Request
 _DEPTH = 5
 
 
-def bowl(lowest: float, best: float, steepness: float) -> Function:
+def _bowl(lowest: float, best: float, steepness: float) -> Function:
     return lambda value: lowest + steepness * (value - best) ** 2
 
 
@@ -20,16 +20,17 @@ def sse_figure(request: Request) -> Plot:
     fit = request.problem.fit
     if not fit.sample.is_simple:
         raise TutorError("An sse plot needs a model with one regressor and an intercept.")
+    a, b = fit.coefficients.tolist()
     if request.of == "a":
-        name, other, best, steepness = "intercept `a`", "`b`", fit.coefficients[0], float(fit.n)
+        name, other, best, steepness = "intercept `a`", "`b`", a, float(fit.n)
     else:
-        name, other, best, steepness = "slope `b`", "`a`", fit.coefficients[1], fit.sample.x @ fit.sample.x
+        name, other, best, steepness = "slope `b`", "`a`", b, float((fit.sample.x**2).sum())
     rise = (_DEPTH - 1) * fit.sse or fit.sst or 1.0
     reach = math.sqrt(rise / steepness)
     return Plot(
         Axis.around(name, [best - reach, best + reach], margin=0),
         Axis.around("SSE", [0, fit.sse + rise], margin=0),
-        (Curve(bowl(fit.sse, best, steepness), inks.LINE), dot(best, fit.sse, inks.BEST, "least squares")),
+        (Curve(_bowl(fit.sse, best, steepness), inks.LINE), dot(best, fit.sse, inks.BEST, "least squares")),
         f"SSE against the {name}, with {other} held at its least-squares value. The curve is a bowl with one "
         "lowest point, where it is flat: the least-squares value. SSE rises ever faster on either side.",
     )

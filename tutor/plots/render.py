@@ -155,7 +155,7 @@ def _x_labels(axis: Axis, scale: Scale, left: int, width: int, notation: Notatio
             if not 0 <= position < scale.cells or size > width:
                 continue
             start = min(max(left + int(position) - size // 2, 0), width - size)
-            if all(start > end or start + size < begin for begin, end, _ in placed):
+            if all(start > end + 1 or start + size + 1 < begin for begin, end, _ in placed):
                 placed.append((start, start + size, Segment(text, style)))
                 ticked.add(int(position))
     row, reached = [], 0

@@ -25,7 +25,8 @@ def to_svg(plot: Plot, notation: Notation) -> str:
     paper = _Paper(x, y, notation)
     left = 14 + _LETTER * max((len(label) for _, label in y.ticks), default=1)
     with np.errstate(all="ignore"):
-        shapes = "".join(paper.shape(layer) for layer in plot.layers)
+        shading_first = sorted(plot.layers, key=lambda layer: not isinstance(layer, Area | Bars))
+        shapes = "".join(map(paper.shape, shading_first))
         axes = paper.axis(plot.x, True) + paper.axis(plot.y, False)
     legend, legend_height = paper.legend([layer for layer in plot.layers if layer.label])
     width, height = left + _WIDTH + _RIGHT, _TOP + _HEIGHT + _BOTTOM + legend_height
@@ -76,7 +77,8 @@ class _Paper:
 
     def axis(self, axis: Axis, across: bool) -> str:
         scale, place = (self.x, self.across) if across else (self.y, self.down)
-        parts, taken = [], []
+        parts: list[str] = []
+        taken: list[tuple[float, float]] = []
         for index, (value, label) in enumerate((*axis.marks, *scale.ticks)):
             at, is_mark = float(place(np.array(value))), index < len(axis.marks)
             line = f"M{at:.1f} 0V{_HEIGHT + 4}" if across else f"M-4 {at:.1f}H{_WIDTH}"
