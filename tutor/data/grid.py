@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tutor.data.options import MAX_CELLS, MAX_ROWS
+from tutor.data.options import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from tutor.errors import TutorError
 
 Indexes = NDArray[np.signedinteger]
@@ -33,15 +33,19 @@ class Grid:
     widths: Indexes  # Cells in each row.
     used_widths: Indexes  # Up to each row's last cell that is not empty.
     open_quote: bool
+    sideways: bool = False  # Each row here was a column of the file.
 
     def row(self, row: int) -> list[str]:
-        cells = slice(self.first_cells[row], self.first_cells[row] + self.used_widths[row])
+        """Its cells up to the last that is filled. A row that is past the limit is cut just past it."""
+        first = int(self.first_cells[row])
+        cells = slice(first, first + min(int(self.used_widths[row]), MAX_COLUMNS + 1))
         spans = zip(self.starts[cells].tolist(), self.ends[cells].tolist(), strict=True)
         return [cell_text(self.text[start:end]) for start, end in spans]
 
-    def line(self, row: int) -> int:
-        """The row's line number, counting from 1 as an editor does."""
-        return self.text.count(b"\n", 0, self.starts[self.first_cells[row]]) + 1
+    def place(self, row: int) -> str:
+        """Such as "row 12", counted as an editor or spreadsheet does."""
+        line = self.text.count(b"\n", 0, self.starts[self.first_cells[row]]) + 1
+        return f"{'column' if self.sideways else 'row'} {line:,}"
 
     def source(self, row: int) -> bytes:
         """The row as written, up to its first line break."""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 from tutor.data.grid import Grid, split
@@ -12,13 +13,16 @@ from tutor.errors import TutorError
 
 _HEAD_BYTES = 200_000
 _HEAD_LINES = 150
+_TYPICAL_ROWS = 24
 # Columns set apart by two spaces or more, so that a name can hold a single one.
 _GAP = re.compile(rb"[ \t](?:[ \t]+|(?<=\t))")
 _MARGIN = re.compile(rb"(?m)^[ \t]+")
-_RULE = re.compile(r"[-=_:+|─━═ ]{3,}")
+_RULE = re.compile(r"[-=_:+|─━═ ]{3,}|```\w*")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[%$€£°].?|[kcmµ]?[mgsl][23²³]?|in|ft|lbs?|min|hr?|years?|days?|units?", re.I
 )
+
+Rows = dict[int, list[str]]
 
 
 class Layout(NamedTuple):
@@ -26,95 +30,153 @@ class Layout(NamedTuple):
     first_row: int
     width: int
     number_columns: tuple[int, ...]
-    sample: list[list[str]]  # The first rows of data.
+    sample: list[list[str]]  # Some of the first rows of data.
     score: float  # How much like a table the text is when split this way.
 
 
 def loose(name: str) -> str:
-    """The name without what differs when it is retyped: case, spaces, dots and underscores."""
-    return re.sub(r"[\s._]+", "", unicodedata.normalize("NFKC", name).casefold())
+    """The name without what differs when it is retyped: case, spaces, dots, underscores, a comment mark."""
+    return re.sub(r"^#(?=.)|[\s._]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def is_rule(cells: list[str]) -> bool:
-    """A line drawn under a header or above a total."""
-    return any(cells) and all(_RULE.fullmatch(cell) for cell in cells if cell)
+    """A blank row, or a line drawn under a header or around a table."""
+    return all(_RULE.fullmatch(cell) for cell in cells if cell)
 
 
 def find_layout(text: bytes, options: ReadOptions) -> tuple[Grid, Layout]:
-    start = len(text) - len(text.lstrip(b"\n")) if text.startswith(b"\n") else 0
-    lines = text[start : start + _HEAD_BYTES].split(b"\n", _HEAD_LINES)
-    whole = len(lines) <= _HEAD_LINES and len(text) <= start + _HEAD_BYTES
+    """Try each separator on the first lines, then split the whole text with the best."""
+    blank_lines = len(text) - len(text.lstrip(b"\n"))
+    lines = text[blank_lines : blank_lines + _HEAD_BYTES].split(b"\n", _HEAD_LINES)
+    whole = len(lines) <= _HEAD_LINES and len(text) <= blank_lines + _HEAD_BYTES
     head = b"\n".join(lines if whole else lines[:-1] or lines)
     separators = [options.separator] if options.separator else SEPARATORS.values()
     trials = [(each, False) for each in separators if each.encode() in head.replace(b"\t", b"\t ")]
     if " " in separators and b"  " in head:
         trials.append((" ", True))
-    best: tuple[Layout, str, bool] | None = None
+    results = []
     for separator, gaps in trials or [(options.separator or "\t", False)]:
-        layout = _lay_out(_split(head, separator, gaps), options, best[0].score if best else -1)
-        if layout and (best is None or layout.score > best[0].score):
-            best = layout, separator, gaps
-    if best is None:
+        if layout := _lay_out(_split(head, separator, gaps), options):
+            results.append((layout, separator, gaps))
+    if not results:
         raise TutorError("There are no data in it.")
-    layout, separator, gaps = best
-    header = None if layout.header is None else layout.header + start
-    return _split(text, separator, gaps), layout._replace(header=header, first_row=layout.first_row + start)
+    layout, separator, gaps = max(results, key=lambda result: result[0].score)
+    if layout.width > MAX_COLUMNS:
+        raise TutorError(f"It has more than {MAX_COLUMNS:,} columns, which is the limit.")
+    header = None if layout.header is None else layout.header + blank_lines
+    layout = layout._replace(header=header, first_row=layout.first_row + blank_lines)
+    return _split(text, separator, gaps), layout
 
 
 def _split(text: bytes, separator: str, gaps: bool) -> Grid:
-    if not gaps:
-        return split(text, separator)
-    from dataclasses import replace
-
-    return replace(split(_GAP.sub(b"\t", _MARGIN.sub(b"", text)), "\t"), separator=" ")
+    if gaps:
+        return replace(split(_GAP.sub(b"\t", _MARGIN.sub(b"", text)), "\t"), separator=" ")
+    return split(text, separator)
 
 
-def _lay_out(grid: Grid, options: ReadOptions, score_to_beat: float) -> Layout | None:
-    spaced = grid.separator == " "
-    counts = (grid.used_widths if spaced else grid.widths).tolist()
+def _lay_out(grid: Grid, options: ReadOptions) -> Layout | None:
+    counts = (grid.used_widths if grid.separator == " " else grid.widths).tolist()
     widths = {row: counts[row] for row in grid.used_widths.nonzero()[0].tolist()}
     if not widths:
         return None
-    # Later lines count for more, as titles come first.
     votes: Counter[int] = Counter()
     for place, width in enumerate(widths.values()):
-        votes[width] += (len(widths) + place) * (width > 1)
+        votes[width] += (len(widths) + place) * (
+            width > 1
+        )  # Later rows count for more, as titles come first.
     width = votes.most_common(1)[0][0]
-    if width > MAX_COLUMNS and score_to_beat < 0:
-        raise TutorError(f"It has more than {MAX_COLUMNS:,} columns, which is the limit.")
     regular = [row for row in widths if widths[row] == width]
-    score = len(regular) / len(widths) * (width > 1)
-    if width > MAX_COLUMNS:
-        return None
-
-    typical = [grid.row(row) for row in regular[len(regular) // 3 :][-30:]]
-    number_columns = _number_columns(typical, width)
+    regularity = len(regular) / len(widths) * (width > 1)
+    typical = [grid.row(row) for row in regular[len(regular) // 3 :][-_TYPICAL_ROWS:]]
     used = max(map(len, typical))
-    score += len(number_columns) / used * score
-    rows: dict[int, list[str]] = {}
+    if used > MAX_COLUMNS:
+        return Layout(None, 0, used, (), [], regularity)
+    number_columns = _number_columns(typical, used)
+    score = regularity * (1 + len(number_columns) / used)
+
+    top: Rows = {}
     streak = 0
-    for row in widths:  # The header comes before the first few rows of data.
-        rows[row] = cells = grid.row(row)[: MAX_COLUMNS + 1]
+    for row in widths:  # The header comes before the first run of data.
+        top[row] = cells = grid.row(row)
         streak = streak + 1 if widths[row] == width and _is_data(cells, number_columns) else 0
         if streak == 8:
             break
-    header = _find_header(grid, rows, range(used, width + 1), number_columns, options)
-    if header is None:
-        data = [row for row, cells in rows.items() if not is_word(cells[0]) or widths[row] == width]
-        first_row = min(data or rows)
+    if options.header is None:
+        header = _Contest(grid, top, range(used, width + 1), number_columns, options.expected).winner()
     else:
-        first_row = _after_header(header, rows, number_columns)
-        score += 0.5 * (widths[header] == width) + 2 * _share_expected(rows[header], options)
-    sample = [cells for row, cells in rows.items() if row >= first_row] + typical[1:]
+        header = min(top) if options.header else None
+    if header is None:
+        data = [row for row, cells in top.items() if not is_word(cells[0]) or widths[row] == width]
+        first_row = min(data or top)
+    else:
+        first_row = _after_header(header, top, number_columns)
+        score += 0.5 * (widths[header] == width > 1) + 2 * _share_named(top[header], options.expected)
+    sample = [cells for row, cells in top.items() if row >= first_row] + typical[1:]
     return Layout(header, first_row, used, number_columns, sample, score)
 
 
+class _Contest(NamedTuple):
+    """Choosing the header among the rows at the top."""
+
+    grid: Grid
+    top: Rows
+    widths: range  # Those that a header of this table could have.
+    number_columns: tuple[int, ...]
+    expected: tuple[str, ...]
+
+    def winner(self) -> int | None:
+        entrants: list[int] = []
+        for row, cells in self.top.items():
+            named = _share_named(cells, self.expected)
+            if len(cells) >= self.widths.start and self._is_data(row) and not any(map(is_word, cells)):
+                entrants += [row] * (named == 1)  # Every name is a number, and the model asks for them.
+                break
+            values = _in_columns(cells, self.number_columns)
+            wide = sum(map(bool, cells)) >= min(2, self.widths.start) or named
+            if wide and not is_rule(cells) and (not values or named or _are_names(values)):
+                entrants.append(row)
+        if not entrants:
+            return None
+        header = max(entrants, key=self._merit)
+        # Words that follow the data, with no names above those, are a fault or a footnote.
+        data = [row for row in self.top if row != header and self._is_data(row)]
+        return None if data and max(data) < header else header
+
+    def _is_data(self, row: int) -> bool:
+        return _is_data(self.top[row], self.number_columns)
+
+    def _merit(self, row: int) -> tuple[float, ...]:
+        cells = self.top[row]
+        names = sum(map(is_word, _in_columns(cells, self.number_columns)))
+        filled = 1 + sum(map(bool, cells[1 : self.widths.start]))  # A column of row labels may have no name.
+        fits = len(cells) in self.widths or self.grid.widths[row] == self.widths[-1]
+        # Of two rows of words above several columns of numbers, the upper one is a title.
+        lowest = row if names > 1 and not _is_units(cells, self.number_columns) else 0
+        return (
+            _share_named(cells, self.expected),
+            names,
+            filled,
+            fits,
+            -self._signs_of_prose(row),
+            lowest,
+            -row,
+        )
+
+    def _signs_of_prose(self, row: int) -> int:
+        opening, pause = self.top[row][0], f"{self.grid.separator} ".encode()
+        pauses = pause in self.grid.source(row) and pause not in self.grid.source(max(self.top))
+        return opening.startswith("#") + opening.endswith(":") + (row + 1 not in self.top) + pauses
+
+
 def _number_columns(rows: list[list[str]], width: int) -> tuple[int, ...]:
-    balance = [0.0] * width
+    numbers, words = [0] * width, [0] * width
     for cells in rows:
         for column, cell in enumerate(cells):
-            balance[column] += 1.01 if is_number(cell) else -is_word(cell)
-    return tuple(column for column in range(width) if balance[column] > 0)
+            if is_number(cell):
+                numbers[column] += 1
+            elif not is_missing(cell):
+                words[column] += 1
+    return tuple(column for column in range(width) if numbers[column] >= max(1, words[column]))
 
 
 def _in_columns(cells: list[str], columns: tuple[int, ...]) -> list[str]:
@@ -126,70 +188,21 @@ def _is_data(cells: list[str], number_columns: tuple[int, ...]) -> bool:
     return any(map(is_number, values)) and not any(map(is_word, values))
 
 
-def _share_expected(cells: list[str], options: ReadOptions) -> float:
-    if not options.expected:
+def _share_named(cells: list[str], expected: tuple[str, ...]) -> float:
+    if not expected:
         return 0
     names = set(map(loose, cells))
-    return sum(loose(name) in names for name in options.expected) / len(options.expected)
+    return sum(loose(name) in names for name in expected) / len(expected)
 
 
-def _find_header(
-    grid: Grid,
-    rows: dict[int, list[str]],
-    widths: range,
-    number_columns: tuple[int, ...],
-    options: ReadOptions,
-) -> int | None:
-    if options.header is not None:
-        return min(rows) if options.header else None
-    spaced_out = grid.source(max(rows)).count(f"{grid.separator} ".encode())
-
-    def merit(row: int) -> tuple[float, ...]:
-        cells = rows[row]
-        names = sum(map(_is_name, _in_columns(cells, number_columns)))
-        filled = sum(map(bool, cells[1 : widths.start])) + 1
-        fits = len(cells) in widths or grid.widths[row] == widths[-1]
-        prose = (
-            cells[0].startswith("#")
-            + cells[0].endswith(":")
-            + (row + 1 not in rows)
-            + (grid.separator != " " and not spaced_out and f"{grid.separator} ".encode() in grid.source(row))
-        )
-        # Of two rows of words above several columns of numbers, the upper one is a title.
-        lowest = row if names > 1 and not _is_units(cells, number_columns) else 0
-        return _share_expected(cells, options) * filled, names, filled, fits, -prose, lowest, -row
-
-    candidates = []
-    for row, cells in rows.items():
-        values = _in_columns(cells, number_columns)
-        if values and not any(map(is_word, cells)) and _is_data(cells, number_columns) and len(cells) > 1:
-            if len(cells) in widths or candidates:
-                candidates += [row] * (_share_expected(cells, options) == 1)
-                break
-        elif is_rule(cells) or sum(map(bool, cells)) < min(2, widths.start - 1) + (
-            widths[0] == 2 > len(cells)
-        ):
-            continue
-        elif (
-            not values or any(map(_is_name, values)) or _are_years(values) or _share_expected(cells, options)
-        ):
-            candidates.append(row)
-    if not candidates:
-        return None
-    header = max(candidates, key=merit)
-    # Words that follow rows of data, with no names above those, are a fault or a footnote.
-    earlier = [cells for row, cells in rows.items() if row < header and _is_data(cells, number_columns)]
-    later = [cells for row, cells in rows.items() if row > header and _is_data(cells, number_columns)]
-    return None if earlier and not later else header
-
-
-def _is_name(cell: str) -> bool:
-    return is_word(cell) and not _RULE.fullmatch(cell)
-
-
-def _are_years(cells: list[str]) -> bool:
+def _are_names(cells: list[str]) -> bool:
+    """Whether cells that stand above numbers could name them. 12o beside numbers is a slip of the finger."""
+    if not any(map(is_number, cells)):
+        return any(map(is_word, cells))
     years = [cell for cell in cells if re.fullmatch(r"(19|20)\d\d", cell)]
-    return len(cells) > 1 and cells == sorted(set(years))
+    return any(is_word(cell) and cell[0].isalpha() for cell in cells) or (
+        len(cells) > 1 and cells == sorted(set(years))
+    )
 
 
 def _is_units(cells: list[str], number_columns: tuple[int, ...]) -> bool:
@@ -198,10 +211,10 @@ def _is_units(cells: list[str], number_columns: tuple[int, ...]) -> bool:
     return not any(map(is_number, cells)) and 2 * units >= len(values) > 0
 
 
-def _after_header(header: int, rows: dict[int, list[str]], number_columns: tuple[int, ...]) -> int:
+def _after_header(header: int, top: Rows, number_columns: tuple[int, ...]) -> int:
     """The first row of data: past a rule, or a row of units."""
     first_row = header + 1
-    for row, cells in rows.items():
+    for row, cells in top.items():
         if row > header:
             if not is_rule(cells) and not _is_units(cells, number_columns):
                 break

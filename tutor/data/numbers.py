@@ -89,7 +89,7 @@ class NumberReader:
         if self.decimal and (self._has_comma_cells or not self.workbook):
             return self.decimal, []
         separator, elsewhere = self.grid.separator, self._mark_elsewhere
-        points_are_plain = self.workbook or (elsewhere or separator) not in ";" and elsewhere != ","
+        points_are_plain = self.workbook or (elsewhere == "." if elsewhere else separator != ";")
         if points_are_plain and not (self._has_comma_cells and any(self._cells_with(",", rows, column))):
             return ".", []
         votes: Counter[str] = Counter()
@@ -100,8 +100,8 @@ class NumberReader:
                 votes[marks] += 1
                 if votes[marks] == _ENOUGH_VOTES:
                     break
-            elif marks and (unsure is None or "," not in unsure[1]):
-                unsure = (index, text) if unsure is None or "," in text else unsure
+            elif marks and (unsure is None or ("," in text and "," not in unsure[1])):
+                unsure = index, text
         if votes or unsure is None:
             return max(".,", key=votes.__getitem__), []
         index, text = unsure

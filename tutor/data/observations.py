@@ -1,45 +1,38 @@
 """Telling observations from what people put among and under them: totals, means, notes and rules."""
 
 import re
-from collections.abc import Callable
-from decimal import Decimal
 
 import numpy as np
 
-from tutor.data.grid import Grid, Indexes
-from tutor.data.layout import Layout, is_rule
-from tutor.data.numbers import CellError
+from tutor.data.grid import Indexes
+from tutor.data.layout import is_rule
+from tutor.data.numbers import NumberReader
 from tutor.data.spelling import is_number, is_word, quote, read_number
+from tutor.data.summaries import Label, find_label, statistics_in
 from tutor.errors import TutorError
-from tutor.stats.sample import Floats
 from tutor.text import plural
 
-_TOTAL = "total|sum|mean|average|gesamt|soma|somme|totaal|mittel|moyenne|m[eé]dia|promedio|итого|合计|合計"
-_SUMMARY = re.compile(
-    rf"(grand |sub-? ?|column |overall |class |sample )?({_TOTAL})(s|e|a|me|wert)?"
-    r"|avg|median|variance|st(andar)?d?\.? ?dev(iation)?|[σ∑] ?[xy]?|x̄"
-)
-# These may just as well be a person, a film or a state.
-_MAYBE_SUMMARY = re.compile(
-    rf"({_TOTAL})\b.*|.*\b({_TOTAL})|(min|max)(imum)?|n|count|all|overall|sd|var|range"
-)
-_ODD_CELL = re.compile(rb"total|sum|mean|average|#|---|===|___")
+_SUMMARY = "a summary of the data, not an observation"
+_NOTE_OPENING = re.compile(r"(?!#N/A)[#*†©]+ ?[^\W\d]|[^\W\d][\w ]*:(?!\S)")
+_ODD_WORDS = (b"total", b"sum", b"mean", b"average", b"#", b"---", b"===", b"___")
+_ODD_CELL = re.compile(b"|".join(_ODD_WORDS))
 _LOWER_CASE = bytes(range(256)).lower()
 _TAIL_ROWS = 40
-_MAX_ODD_ROWS = 5_000
-_COLUMNS_CHECKED = 12
-
-# The values of one column in some rows. Raises CellError if they are not all numbers.
-ReadColumn = Callable[[Indexes, int], Floats]
+_MAX_ODD_ROWS = 2_000
+_LONG_FILE = 200
 
 
 class Sieve:
-    def __init__(self, grid: Grid, layout: Layout, totals: str | None, read_column: ReadColumn) -> None:
-        self.grid = grid
-        self.layout = layout
+    """`totals` settles doubtful rows: "keep", "drop", or None to refuse them."""
+
+    def __init__(self, reader: NumberReader, totals: str | None) -> None:
+        self.reader = reader
+        self.grid = reader.grid
+        self.layout = reader.layout
+        self.spaced = reader.grid.separator == " "
         self.totals = totals
-        self.read_column = read_column
         self.left_out: dict[str, list[int]] = {}
+        self.warnings: list[str] = []
 
     @property
     def notices(self) -> list[str]:
@@ -47,35 +40,32 @@ class Sieve:
         for reason, rows in self.left_out.items():
             others = f" and {plural(len(rows) - 1, 'other')}" * (len(rows) > 1)
             notices.append(f"Left out {self._name(min(rows))}{others}: {reason}.")
-        return notices
+        return notices + self.warnings
 
     def observations(self, rows: Indexes) -> Indexes:
         end = len(rows)
         while end > max(1, len(rows) - _TAIL_ROWS) and self._may_be_footer(int(rows[end - 1])):
             end -= 1
-        body = self._without_odd_rows(rows[:end])
-        in_footer = False
-        for row in rows[end:].tolist():
-            cells = self.grid.row(row)
-            if is_rule(cells):
-                continue
-            if self._label(cells) and self._is_summary(row, body, in_footer):
-                self._leave_out(row, "a summary of the data, not an observation")
+        body = self._without_unlabelled_summary(self._without_odd_rows(rows[:end]))
+        labels = {row: find_label(self.grid.row(row), self.spaced) for row in rows[end:].tolist()}
+        in_footer, in_company = False, len({label.word for label in labels.values() if label}) > 1
+        for row, label in labels.items():
+            if label and self._is_summary(row, label, body, in_footer, in_company):
+                self._leave_out(row, _SUMMARY)
                 in_footer = True
+            elif is_rule(self.grid.row(row)):
+                continue
             elif self._is_note(row):
                 self._leave_out(row, "a note, not an observation")
             else:
                 body = np.append(body, row)
-        if len(body) > 3 and not in_footer and self._is_unlabelled_summary(int(body[-1]), body[:-1]):
-            self._leave_out(int(body[-1]), "a summary of the data, not an observation")
-            return body[:-1]
         return body
 
     def _leave_out(self, row: int, reason: str) -> None:
         self.left_out.setdefault(reason, []).append(row)
 
     def _name(self, row: int) -> str:
-        return f"row {self.grid.line(row):,} ({quote(' '.join(filter(None, self.grid.row(row))))})"
+        return f"{self.grid.place(row)} ({quote(' '.join(filter(None, self.grid.row(row))))})"
 
     def _settle(self, row: int, doubt: str) -> bool:
         if self.totals is None:
@@ -85,172 +75,132 @@ class Sieve:
             )
         return self.totals == "drop"
 
-    def _label(self, cells: list[str]) -> tuple[int, str] | None:
-        """The column and word that may mark the row as a summary."""
-        for column, cell in enumerate(cells):
-            word = cell[:60].casefold().strip("*:=.() ")
-            if _SUMMARY.fullmatch(word) or _MAYBE_SUMMARY.fullmatch(word):
-                return column, word
-            if is_word(cell) and self.grid.separator != " ":
-                break
-        return None
-
     def _after_gap(self, row: int) -> bool:
-        """Whether a blank row sets this one apart, in a file that is not double-spaced."""
-        used = self.grid.used_widths
-        return (
-            row > 3
-            and not used[row - 1]
-            and bool(used[self.layout.first_row : row - 1][-9:].any())
-            and (np.count_nonzero(used[self.layout.first_row : row - 1][-9:] == 0) < 2)
-        )
+        """Whether a blank row or a rule sets this one apart, in a file that does not do so throughout."""
+        above = [self.grid.row(each) for each in range(max(self.layout.first_row, row - 12), row)]
+        while above and above[-1] and 0 in self.layout.number_columns and is_word(above[-1][0]):
+            above.pop()  # It may be the second of several notes.
+        gaps = [is_rule(cells) for cells in above[-6:]]
+        return len(gaps) > 2 and gaps[-1] and gaps == sorted(gaps)
 
     def _may_be_footer(self, row: int) -> bool:
         cells = self.grid.row(row)
-        return is_rule(cells) or self._label(cells) is not None or self._is_note(row)
+        return is_rule(cells) or find_label(cells, self.spaced) is not None or self._is_note(row)
 
     def _is_note(self, row: int) -> bool:
-        cells = self.grid.row(row)
-        filled = [cell for cell in cells if cell]
-        if not filled or not is_word(filled[0]):
-            return not filled
-        announced = bool(re.match(r"[#*†©]+ ?[^\W\d]|[^\W\d][\w ]*:", filled[0])) and filled[0] != "#N/A"
-        prose = announced or filled[0].count(" ") >= 2 or self._after_gap(row)
-        if len(filled) == 1:
-            return self.layout.width > 1 and (prose or cells.index(filled[0]) in self.layout.number_columns)
-        numbers = [cell for column, cell in enumerate(cells) if column in self.layout.number_columns]
-        if self.grid.separator == " " and len(cells) != self.layout.width:
-            return (
-                announced
-                or 2 * sum(map(is_number, cells))
-                < len(self.layout.number_columns) + (len(cells) > self.layout.width + 1) * 2
-            )
-        misfit = len(cells) != self.layout.width
-        return any(map(is_word, numbers)) and (
-            announced or (not any(map(is_number, numbers)) and (prose or misfit))
-        )
+        """A line of prose. In doubt the row stays, so that a mistyped number is reported."""
+        cells, number_columns = self.grid.row(row), self.layout.number_columns
+        column, opening = next(((i, cell) for i, cell in enumerate(cells) if cell), (0, ""))
+        if not is_word(opening) or self.layout.width == 1:
+            return False
+        announced = bool(_NOTE_OPENING.match(opening))
+        prose = announced or opening.count(" ") > 1 or self._after_gap(row)
+        if column == len(cells) - 1:
+            return prose or column in number_columns
+        values = [cells[each] for each in number_columns if each < len(cells)]
+        if not any(map(is_word, values)):
+            return False
+        if announced or (column in number_columns and self._after_gap(row)):
+            return True
+        words = sum(map(is_word, cells))
+        if len(cells) != self.layout.width and words > self.layout.width - len(number_columns) + 1:
+            return not any(map(is_number, values))
+        return prose and column in number_columns and opening[0].isalpha()
 
-    def _is_summary(self, row: int, body: Indexes, in_footer: bool) -> bool:
+    def _is_summary(self, row: int, label: Label, body: Indexes, in_footer: bool, in_company: bool) -> bool:
+        """`in_footer`: a summary row has just been found. `in_company`: rows nearby have such labels too."""
         cells = self.grid.row(row)
-        column, word = self._label(cells) or (0, "")
-        if column in self.layout.number_columns or (
-            self.grid.separator == " " and len(cells) != self.layout.width
-        ):
+        if label.column in self.layout.number_columns or (self.spaced and len(cells) > self.layout.width):
+            return label.plain or in_footer or sum(map(is_word, cells)) <= self.layout.width
+        if self.totals == "keep" or not len(body):
+            return False
+        if in_footer or (label.plain and not any(map(is_number, cells))):
             return True
-        if self.totals:
-            return self.totals == "drop"
-        certain = bool(_SUMMARY.fullmatch(word))
-        if in_footer or (certain and not any(map(is_number, cells))):
-            return True
-        if any(cells[column].encode() in batch for batch in self.grid.column(body[-10_000:], column)):
+        found = statistics_in(cells, body, self.reader)
+        if subtotals := self.left_out.get(_SUMMARY):
+            of_last_run = statistics_in(cells, body[body > max(subtotals)], self.reader)
+            found = of_last_run if any(each & label.statistics for each in of_last_run) else found
+        fitting = [bool(each & label.statistics) for each in found]
+        name = cells[label.column].encode()
+        if any(name in batch for batch in self.grid.column(body[-10_000:], label.column)):
             return False  # A category, such as Average beside Good and Poor.
-        matches = self._matches(cells, body)
-        if certain:
-            return any(matches) or self._settle(
-                row, "its name says no, but its numbers summarise nothing above it"
-            )
-        if len(body) < 3 or not matches or not all(matches):
-            return False
-        if all("sum" in each for each in matches):
+        if label.plain and (any(fitting) or (found and all(found))):
             return True
-        extreme = {"min", "max"} if word[:3] in ("min", "max") else set()
-        fitting = all(each & extreme if extreme else each - {"min", "max"} for each in matches)
-        return fitting and self._settle(row, "its name and numbers could be those of a summary")
+        if label.plain:
+            return self._settle(row, "it is labelled as a summary, but its numbers do not fit the rows above")
+        if len(body) < 3 or not found or not all(fitting):
+            return self.totals == "drop" and any(fitting)
+        if in_company or "sum" in label.statistics or (len(found) > 1 and "mean" in label.statistics):
+            return True
+        return self._settle(row, "its label and numbers could be those of a summary")
 
-    def _is_unlabelled_summary(self, row: int, above: Indexes) -> bool:
+    def _without_unlabelled_summary(self, rows: Indexes) -> Indexes:
+        """Drop a last row or two of sums and means that have no label, or one in another language."""
+        for count in (1, 2):
+            above, last = rows[:-count], rows[-count:].tolist()
+            if len(above) < 3 or self.totals == "keep" or not self._stands_out(last[0], len(above)):
+                continue
+            found = [statistics_in(self.grid.row(row), above, self.reader, exact=True) for row in last]
+            apart = self._after_gap(last[0]) or not self.grid.row(last[0])[0]
+            if not all(len(each) > 1 and all(each) for each in found):
+                continue
+            sums = any(all("sum" in column for column in each) for each in found)
+            doubt = f"its numbers are the {'sums' if sums else 'means'} of those above it"
+            if apart or count > 1 or (sums and len(above) > 4) or self._settle(last[0], doubt):
+                for row in last:
+                    self._leave_out(row, _SUMMARY)
+                return above
+        return rows
+
+    def _stands_out(self, row: int, rows_above: int) -> bool:
+        """Whether checking the row is worth reading a long file's columns once more."""
         cells = self.grid.row(row)
-        if self.totals == "keep" or not self._stands_out(cells, row, len(above)):
-            return False
-        matches = self._matches(cells, above, exact=True)
-        apart = self._after_gap(row) or not cells[0]
-        if len(matches) < 2 - apart:
-            return False
-        # An id column takes no part: it may be blank, or simply count on.
-        for statistic in ("sum", "mean"):
-            if all(statistic in each for each in matches):
-                sure = (apart and len(matches) > 1) or (statistic == "sum" and len(above) > 4)
-                return sure or self._settle(row, f"each of its numbers is the {statistic} of those above it")
-        return False
-
-    def _stands_out(self, cells: list[str], row: int, count: int) -> bool:
-        """Whether checking the row is worth reading every column of a long file."""
-        if count < 200 or self._after_gap(row) or not cells[0]:
+        if rows_above < _LONG_FILE or self._after_gap(row) or not cells[0]:
             return True
         for column in self.layout.number_columns:
-            usual = [each[column] for each in self.layout.sample if column < len(each)]
-            sizes = [abs((read_number(cell, ".") or read_number(cell, ",") or [0])[0]) for cell in usual]
-            last = [
-                abs(number[0])
-                for mark in ".,"
-                for cell in cells[column : column + 1]
-                if (number := read_number(cell, mark))
-            ]
-            if last and max(last) <= max(sizes, default=0):
+            usual = [_size(each[column]) for each in self.layout.sample[:-1] if column < len(each)]
+            if column < len(cells) and is_number(cells[column]) and _size(cells[column]) <= max(usual or [0]):
                 return False
         return True
-
-    def _matches(self, cells: list[str], rows: Indexes, exact: bool = False) -> list[set[str]]:
-        """For each number in the row, the statistics of those rows that it could be."""
-        matches = []
-        for column in self.layout.number_columns[:_COLUMNS_CHECKED]:
-            if column >= len(cells) or not is_number(cells[column]):
-                continue
-            try:
-                values = self.read_column(rows, column)
-            except CellError:
-                continue
-            values = values[~np.isnan(values)]
-            if len(values):
-                matches.append(_statistics_like(cells[column], values, exact))
-                if exact and not matches[-1] & {"sum", "mean"}:
-                    break
-        return matches
 
     def _without_odd_rows(self, rows: Indexes) -> Indexes:
         """Drop rules, comments, repeats of the header, and subtotals."""
         header = [] if self.layout.header is None else self.grid.row(self.layout.header)
         dropped: list[int] = []
-        labelled: list[int] = []
+        labelled: dict[int, Label] = {}
         for row in self._odd_rows(rows, header):
             cells = self.grid.row(row)
-            label = self._label(cells)
             if cells == header:
                 self._leave_out(row, "a repeat of the column names")
-            elif (
-                cells[0].startswith("#")
-                and (len(cells[0]) == 1 or cells[0][1] == " " or len(cells) == 1)
-                and is_word(cells[0])
-            ):
+            elif cells and _is_comment(cells):
                 self._leave_out(row, "a comment")
             elif not is_rule(cells):
-                labelled += [row] * (label is not None and self.totals != "keep")
+                if self.totals != "keep" and (label := find_label(cells, self.spaced)):
+                    labelled[row] = label
                 continue
             dropped.append(row)
         if labelled:
-            for row in self._subtotals(labelled, rows[~np.isin(rows, dropped + labelled)]):
-                self._leave_out(row, "a summary of the data, not an observation")
-                dropped.append(row)
-        return rows[~np.isin(rows, dropped)] if dropped else rows
+            dropped += self._subtotals(labelled, _without(rows, [*dropped, *labelled]))
+        return _without(rows, dropped)
 
     def _odd_rows(self, rows: Indexes, header: list[str]) -> list[int]:
         """A quick search of the first column, and the first column of text, for rows worth a closer look."""
         text = np.frombuffer(self.grid.text, np.uint8)
         starts = self.grid.starts.take(self.grid.first_cells.take(rows))
-        first, second = text.take(starts), text.take(starts + 1)
-        numeric = (first - ord("0") < 10) | (
-            (first < ord("0")) & (first > ord("#")) & (second - ord("0") < 10)
-        )
-        searches = [(0, rows[~numeric])]
+        doubtful = np.flatnonzero(text.take(starts) - ord("0") > 9)
+        first, second = text.take(starts[doubtful]), text.take(starts[doubtful] + 1)
+        signed = ((first == ord("-")) | (first == ord("."))) & (second - ord("0") <= 9)
+        searches = [(0, rows[doubtful[~signed]])]
         worded = [each for each in range(self.layout.width) if each not in self.layout.number_columns]
         if worded and worded[0]:
             searches.append((worded[0], rows))
         found: set[int] = set()
         for column, candidates in searches:
-            name = header[column].encode().lower() if column < len(header) else None
+            name = header[column].encode().lower() if column < len(header) and header[column] else None
             offset = 0
             for cells in self.grid.column(candidates, column, _LOWER_CASE):
                 joined = b"\n".join(cells)
-                if any(word in joined for word in _ODD_CELL.pattern.split(b"|")) or (name and name in cells):
+                if any(word in joined for word in _ODD_WORDS) or (name and name in joined):
                     odd = [
                         i for i, cell in enumerate(cells, offset) if cell == name or _ODD_CELL.search(cell)
                     ]
@@ -260,42 +210,47 @@ class Sieve:
                 offset += len(cells)
         return sorted(found)
 
-    def _subtotals(self, labelled: list[int], plain: Indexes) -> list[int]:
-        """The labelled rows that sum up the run of rows before them, or all the data."""
-        places = np.searchsorted(plain, labelled).tolist()
-        subtotals = []
-        for row, start, end in zip(labelled, [0, *places], places, strict=False):
-            cells = self.grid.row(row)
-            column, word = self._label(cells) or (0, "")
-            run = plain[start:end] if end else plain
-            if column in self.layout.number_columns:
-                subtotals += [row] * bool(_SUMMARY.fullmatch(word))
-            elif len(run) and (matches := self._matches(cells, run)):
-                wanted = "sum" if re.search("total|sum", word) else "mean"
-                found = [wanted in each for each in matches]
-                enough = len(run) > 1 and (wanted == "sum" or len(matches) > 1)
-                if (enough and all(found)) or (wanted == "sum" and _SUMMARY.fullmatch(word) and any(found)):
-                    subtotals.append(row)
+    def _subtotals(self, labelled: dict[int, Label], plain: Indexes) -> list[int]:
+        """The labelled rows that sum up the run of rows before them or, at the top, all the data."""
+        places = np.searchsorted(plain, list(labelled)).tolist()
+        subtotals, kept = [], []
+        run, in_a_row = plain, 0
+        for (row, label), start, end in zip(labelled.items(), [0, *places], places, strict=False):
+            if end > start:
+                run = plain[start:end]
+            in_a_row = in_a_row + 1 if end == start else 1
+            if label.column in self.layout.number_columns:
+                is_subtotal = label.plain
+            else:
+                found = statistics_in(self.grid.row(row), run, self.reader) if in_a_row < 4 else []
+                fitting = [bool(each & label.statistics) for each in found]
+                if label.plain and label.statistics == {"sum"}:
+                    is_subtotal = any(fitting) or self.totals == "drop"
+                else:
+                    is_subtotal = len(run) > 1 and len(found) > 1 and all(fitting)
+            if is_subtotal:
+                self._leave_out(row, _SUMMARY)
+                subtotals.append(row)
+            elif label.plain and label.statistics == {"sum"}:
+                kept.append(row)
+        if kept:
+            self.warnings.append(
+                f"Kept {self._name(kept[0])}, which is not the sum of the rows above it. "
+                "To leave out such rows, use --totals drop."
+            )
         return subtotals
 
 
-def _statistics_like(cell: str, values: Floats, exact: bool) -> set[str]:
-    """The statistics of the values that round to the cell. If `exact`, rounding to a coincidence won't do."""
-    with np.errstate(all="ignore"):
-        statistics = {"sum": values.sum(), "mean": values.mean()}
-        if not exact:
-            statistics |= {"min": values.min(), "max": values.max(), "count": len(values)}
-            statistics |= {"median": np.sort(values)[[(len(values) - 1) // 2, len(values) // 2]].mean()}
-            for lost in range(min(2, len(values))):
-                statistics |= {f"sd{lost}": values.std(ddof=lost), f"var{lost}": values.var(ddof=lost)}
-        like = set()
-        for number in filter(None, (read_number(cell, mark) for mark in ".,")):
-            if not np.isfinite(value := number[0]):
-                continue
-            decimals = max(0, -int(Decimal(repr(value)).normalize().as_tuple().exponent))
-            finer_than_data = decimals and (np.round(values, decimals - 1) == values).all()
-            slack = 1e-12 * abs(value) + 0.5001 * 10.0**-decimals * bool(finer_than_data or not exact)
-            like |= {name for name, statistic in statistics.items() if abs(statistic - value) <= slack}
-    # The sum or mean of zeros, or the mean of a constant, says nothing.
-    trivial = exact and (np.ptp(values) == 0 or not statistics["sum"] or np.count_nonzero(values) < 2)
-    return like - {"mean"} if trivial and statistics["sum"] else set() if trivial else like
+def _without(rows: Indexes, unwanted: list[int]) -> Indexes:
+    return np.delete(rows, np.searchsorted(rows, unwanted)) if unwanted else rows
+
+
+def _is_comment(cells: list[str]) -> bool:
+    """Neither #1, the rank, nor #N/A."""
+    opening = cells[0]
+    alone = len(cells) == 1 and opening.startswith("#") and is_word(opening)
+    return alone or opening == "#" or opening.startswith("# ")
+
+
+def _size(cell: str) -> float:
+    return max((abs(number[0]) for mark in ".," if (number := read_number(cell, mark))), default=0)

@@ -5,10 +5,8 @@ from functools import lru_cache
 
 from tutor.text import printable
 
-_MISSING = frozenset(
-    ["", ".", "..", "...", "*", "-", "--", "–", "—", "−", "?"]
-    + ["na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "missing", "\\n"]
-)
+_MISSING_MARKS = {"", ".", "..", "...", "*", "-", "--", "–", "—", "−", "?"}
+_MISSING = {*_MISSING_MARKS, "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "missing", "\\n"}
 _TO_ASCII = str.maketrans("−–‐‑－\u00a0\u202f\u2009’＋，．", "-----   '+,.", "\u200b\u200e\u200f\ufeff")
 _CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺]"
 

@@ -56,7 +56,7 @@ class Table:
 
     def place(self, index: int) -> str:
         """Where in the file a row is, such as "row 12", counted as an editor or spreadsheet does."""
-        return f"row {self._reader.grid.line(int(self._rows[index])):,}"
+        return self._reader.grid.place(int(self._rows[index]))
 
     def _position(self, name: str) -> int:
         for key in (str, str.casefold, loose):

@@ -1,0 +1,124 @@
+"""`olstutor fit`: a summary, ANOVA table and plots for one model."""
+
+import argparse
+import math
+import os
+import re
+import shutil
+import sys
+import textwrap
+from typing import TYPE_CHECKING
+
+from tutor.cli.data_options import add_data_options, load_model
+from tutor.errors import TutorError
+from tutor.stats.notation import Notation
+
+if TYPE_CHECKING:
+    from tutor.stats.problem import Problem
+    from tutor.stats.report import Forecast
+
+_WIDEST_PLOT = 100
+_SETTING = re.compile(r"\s*(?:(`[^`]+`|[^=,`]+)=)?([^=,]+)(?:,|$)")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", help="a CSV, TSV, text or xlsx file, or - for standard input")
+    parser.add_argument("model", help="such as 'y ~ x', 'y ~ x1 + x2' or 'log(y) ~ x + I(x^2)'")
+    parser.add_argument(
+        "--at",
+        action="append",
+        default=[],
+        metavar="X",
+        help="predict at 50, or at age=3,miles=40; repeatable",
+    )
+    parser.add_argument(
+        "--robust", action="store_true", help="standard errors that allow unequal spread (HC1)"
+    )
+    parser.add_argument("--alpha", type=float, default=0.05, help="significance level (default: 0.05)")
+    parser.add_argument("--json", action="store_true", help="full precision, for scripts")
+    parser.add_argument("--plain", action="store_true", help="describe the plots in words")
+    parser.add_argument("--ascii", action="store_true", help="only ASCII symbols and plots")
+    parser.add_argument("--no-plots", action="store_true", help="only the tables")
+    add_data_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from tutor.stats.report import as_data, forecast
+
+    if not 1e-12 <= args.alpha < 1:
+        raise TutorError(f"--alpha is a significance level such as 0.05, not {args.alpha:g}.")
+    points = [_read_point(text) for text in args.at]
+    model, sample = load_model(args)
+    if args.json:
+        import json
+
+        from tutor.stats.ols import fit
+
+        fitted = fit(sample)
+        forecasts = [forecast(fitted, *model.point(point), args.alpha) for point in points]
+        print(json.dumps(as_data(fitted, args.alpha, args.robust, forecasts), indent=2, allow_nan=False))
+        return
+    from tutor.stats.problem import Problem
+
+    problem = Problem(sample, args.alpha)
+    located = [model.point(point) for point in points]
+    forecasts = [forecast(problem.fit, *each, args.alpha) for each in located]
+    notation = Notation(ascii=args.ascii or "utf" not in (sys.stdout.encoding or "").lower())
+    width = max(40, shutil.get_terminal_size().columns)
+    _print_tables(problem, forecasts, args.robust, width, notation)
+    if not args.no_plots:
+        at = float(located[0][1][0]) if located and problem.fit.df_model == 1 else None
+        in_words = args.plain or os.environ.get("TERM") == "dumb"
+        _print_plots(problem, at, in_words, min(width, _WIDEST_PLOT), notation)
+
+
+def _read_point(text: str) -> list[float] | dict[str, float]:
+    settings = _SETTING.findall(text[:2000])
+    names = [name.strip().strip("`") for name, _ in settings if name]
+    try:
+        values = [float(value.replace("−", "-")) for _, value in settings]
+    except ValueError:
+        values = []
+    whole = not _SETTING.sub("", text[:2001])
+    if not (
+        values
+        and whole
+        and all(map(math.isfinite, values))
+        and len({*names}) == len(names) in (0, len(values))
+    ):
+        raise TutorError(f"Cannot read --at {text[:60]}. Write --at 50 or --at age=3.5,miles=40.")
+    return dict(zip(names, values, strict=True)) if names else values
+
+
+def _print_tables(
+    problem: "Problem", forecasts: "list[Forecast]", robust: bool, width: int, notation: Notation
+) -> None:
+    from rich.cells import cell_len
+
+    from tutor.stats.report import Report
+
+    print(Report(problem.fit, problem.alpha, robust, width, notation.glyphs, cell_len).text(forecasts))
+
+
+def _print_plots(
+    problem: "Problem", at: float | None, in_words: bool, width: int, notation: Notation
+) -> None:
+    from tutor.plots.figures import build_figure
+
+    bands = ("mean_band", "new_band") if at is not None and problem.fit.s else ()
+    plots = [(build_figure("scatter", problem, ("line", *bands), at), 16)]
+    if problem.fit.sse:
+        plots.append((build_figure("residuals", problem), 12))
+    for plot, height in plots:
+        print()
+        if not in_words:
+            from tutor.plots.render import render
+
+            drawing = render(plot, width, height, notation)
+            if sys.stdout.isatty():
+                from rich.console import Console
+
+                Console(width=width).print(drawing)
+            else:
+                print(drawing.plain)
+        print(textwrap.fill(notation.plain(plot.description), width))
