@@ -124,8 +124,8 @@ def test_length_does_not_give_the_right_choice_away():
             longest += right > max(wrong)
             shortest += right < min(wrong)
             by_chance += 1 / len(choices)
-    assert longest <= 1.25 * by_chance
-    assert shortest <= 1.25 * by_chance
+    assert 0.5 * by_chance <= longest <= 1.25 * by_chance
+    assert 0.5 * by_chance <= shortest <= 1.25 * by_chance
 
 
 def test_each_wrong_choice_has_feedback_of_its_own_that_keeps_the_answer_back():
