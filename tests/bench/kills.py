@@ -44,7 +44,7 @@ if __name__ == "__main__":
         course, home = write_course(Path(folder, "course"), FRONT + PAGES["slope"]), Path(folder, "home")
         for _ in range(kills):
             shown += answer_until_killed(course, home, chance)
-            journals += (home / "progress.sqlite-journal").exists()
+            journals += any((home / "progress.sqlite-journal").read_bytes()[:8])
         log = AttemptLog(home / "progress.sqlite")
         lost = set(shown) - {event.typed for event in log.events("kind = 'answer'")}
         health = log.query("PRAGMA integrity_check")[0][0]

@@ -58,7 +58,7 @@ async def test_a_mistake_is_named_beside_its_question_and_drawn(course):
         await pilot.press(*"1.037", "enter")
         shown = screen_text(app)
         assert all(words in shown for words in ("Find b", "Sxy = 541.5", "1.037", "✗ Not yet", "SSE"))
-        assert app.screen.stage.plot_view.display
+        assert app.screen.view.frame.plot_drawn
 
 
 async def test_a_double_enter_keeps_the_feedback_and_type_ahead_goes_nowhere(course):
@@ -67,7 +67,7 @@ async def test_a_double_enter_keeps_the_feedback_and_type_ahead_goes_nowhere(cou
         assert "✓ Right" in screen_text(app) and answers(run) == [("xbar", "57.5")]
         app.screen.deaf_until = 0
         await send(app, "enter")
-        assert run.task.id == "sheet" and app.screen.panel.box.value == ""
+        assert run.task.id == "sheet" and app.screen.editor.value == ""
 
 
 async def test_a_burst_of_keys_fills_cells_in_order(course):
@@ -100,7 +100,7 @@ async def test_a_draft_survives_a_resize_a_look_up_a_page_turn_and_ctrl_c(course
         assert "2.776" in screen_text(app)
         await pilot.press("escape", "ctrl+p", "ctrl+n", "5", "ctrl+c")
     async with lesson_at(course, None) as (app, _, run):
-        assert (run.task.id, app.screen.panel.box.value) == ("slope", "541.5/5")
+        assert (run.task.id, app.screen.editor.value) == ("slope", "541.5/5")
 
 
 async def test_a_huge_paste_is_refused_and_keeps_the_draft(course):
@@ -108,7 +108,7 @@ async def test_a_huge_paste_is_refused_and_keeps_the_draft(course):
         await pilot.press("7")
         app.post_message(events.Paste("9" * 1_000_000))
         await pilot.pause()
-        assert "too long" in screen_text(app) and app.screen.panel.box.value == "7"
+        assert "too long" in screen_text(app) and app.screen.editor.value == "7"
 
 
 async def test_choices_and_keys_can_be_clicked(course):

@@ -7,16 +7,18 @@ import argparse
 import asyncio
 
 from textual import events
-from tutor.plots.plot import Plot
 
 from tests.support import right_answer, screen_text
 from tutor.learning.learner import Learner
 from tutor.learning.log import AttemptLog
+from tutor.learning.page import Cells
 from tutor.lesson.course import load_course
+from tutor.plots.plot import Plot
 from tutor.stats.notation import Notation
 from tutor.ui.app import TutorApp
 from tutor.ui.lesson_screen import LessonScreen
-from tutor.ui.lines import Lines
+from tutor.ui.page_text import table_lines
+from tutor.ui.question_panel import BORDER_COLUMNS, question_text
 
 
 async def settle(app):
@@ -37,21 +39,20 @@ async def send(app, *keys):
 def clipped(app, reading):
     """What a learner could not see. While `reading`, before any feedback, the prose must fit whole too."""
     screen, shown = app.screen, screen_text(app)
-    found = []
-    if not screen.stage.display:
-        found.append("the question does not fit")
-    for widget in screen.query(Lines):
-        if not widget.region.area or not all(node.display for node in widget.ancestors_with_self[:-2]):
-            continue
-        if widget is screen.stage.prose and widget.overflows:
-            found += [f"prose needs {len(widget.lines)} rows and has {widget.size.height}"] * reading
-        else:
-            found += [f"cut off: {line.plain}" for line in widget.lines if line.plain.strip() not in shown]
-    if reading and isinstance(screen.run.page.figure, Plot) and not screen.stage.plot_view.display:
+    run, frame = screen.run, screen.view.frame
+    width = app.size.width - BORDER_COLUMNS
+    found = ["the question does not fit"] * frame.cramped
+    if reading and frame.hidden:
+        found.append(f"prose needs {frame.page_rows + frame.hidden} rows and has {frame.page_rows}")
+    if reading and isinstance(run.page.figure, Plot) and not frame.plot_drawn:
         found.append("no room for the plot")
-    if "more rows;" in shown and reading:
-        found.append("the worksheet does not fit whole")
-    if screen.run.awaits_answer and screen.run.part.ref and screen.panel.box.region.width < 20:
+    for table in (item for item in run.page.body() if isinstance(item, Cells)):
+        found += ["a table is too wide"] * (table_lines(table, 0, app.notation)[0].cell_len > width)
+    if run.task:
+        question = question_text(run, screen.feedback, screen.picked, width, app.notation)
+        needed = [line.plain.strip() for lines in question for line in lines]
+        found += [f"cut off: {line}" for line in needed if line not in shown]
+    if frame.entry and frame.entry.before.cell_len > width - 20:
         found.append("no room to type")
     return found
 
@@ -60,7 +61,7 @@ async def answer(app, typed):
     screen = app.screen
     screen.deaf_until = 0
     if screen.run.part.ref:
-        screen.panel.box.reset(typed)
+        screen.editor.reset(typed)
         await send(app, "enter")
     else:
         await send(app, typed, "enter")
@@ -82,7 +83,7 @@ async def walk(lesson, size=(80, 24), notation=None, seed=1, show=False):
     async with app.run_test(size=size) as pilot:
         for index in range(len(run.lesson.steps)):
             await app.screen.go(index)
-            await (pilot.pause() if app.screen.stage.lab_view else settle(app))
+            await (pilot.pause() if app.screen.view.lab_view else settle(app))
             look(reading=True)
             while run.awaits_answer:
                 right = right_answer(run)

@@ -109,6 +109,9 @@ class AttemptLog:
             raise
 
     def _prepare(self) -> None:
+        # Two syncs a commit instead of four: a verdict waits for them.
+        self.query("PRAGMA synchronous = NORMAL")
+        self.query("PRAGMA journal_mode = PERSIST")
         is_empty = "SELECT count(*) = 0 FROM sqlite_master"
         if self.query(is_empty)[0][0]:
             with self.transaction():

@@ -52,7 +52,7 @@ class Page:
         for dataset in used:
             record.fingerprint(dataset)
         self.dataset = next(iter(used or ([MAIN] if MAIN in datasets else datasets)), None)
-        self.figure: Plot | Lab | None = self.step.figure.figure(self.variant) if self.step.figure else None
+        self.figure: Plot | Lab | None = self.variant.figure(self.step.figure) if self.step.figure else None
 
     def owed(self, dataset: str) -> list[Ref]:
         """What open questions, here or earlier, ask for and the learner does not know yet."""
@@ -180,7 +180,8 @@ class Page:
                 [f"`{cell.name}` = {self.value(task.dataset, cell)}" for cell in pair if cell not in needed]
             ]
         lacking = [each for each in sheet.inputs(ref) if is_column(each) or each not in needed]
-        if problem.sample.n > _ROWS_THAT_FIT_A_LINE or (needed and not lacking):
+        given_enough = task.given and not any(map(is_column, task.given))
+        if problem.sample.n > _ROWS_THAT_FIT_A_LINE or given_enough or (needed and not lacking):
             return []
         positions = range(1, problem.sample.n + 1)
         is_worked = bool(lacking) and all(

@@ -1,8 +1,10 @@
 """One learner going through one lesson. The app and plain mode are two views of this."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from tutor.errors import TutorError
 from tutor.learning.log import Event, Kind, Outcome
 from tutor.learning.page import Page
 from tutor.learning.record import ACCEPTED, Record
@@ -89,6 +91,10 @@ class Run:
     def awaits_answer(self) -> bool:
         return bool(self.task and self.part and self._is_open(self.task, self.part))
 
+    @property
+    def awaits_number(self) -> bool:
+        return self.awaits_answer and bool(self.part and self.part.ref)
+
     def open_steps(self) -> list[int]:
         steps = enumerate(self.lesson.steps)
         return [index for index, step in steps if step.question and not self.record.outcome(step.key)]
@@ -101,6 +107,16 @@ class Run:
         self.record.catch_up()
         self._turn_to(index)
         self.draft = ""
+
+    def prepare_next(self) -> None:
+        """Generate the next step's data and figure while the learner reads, so that it comes at once."""
+        for step in self.lesson.steps[self.page.index + 1 :][:1]:
+            # A fault in that step is reported when the learner gets there.
+            with suppress(TutorError):
+                if step.question:
+                    self.variant.task(step.question)
+                if step.figure:
+                    self.variant.figure(step.figure)
 
     def save_place(self, draft: str = "") -> None:
         part = self.part.id if self.part else ""

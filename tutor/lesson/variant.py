@@ -3,10 +3,10 @@
 import random
 import zlib
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from tutor.errors import TutorError
-from tutor.lesson.block import QuestionBlock
+from tutor.lesson.block import FigureBlock, QuestionBlock
 from tutor.lesson.datasets import MAIN
 from tutor.lesson.parser import Lesson
 from tutor.lesson.task import Part, Task
@@ -14,6 +14,10 @@ from tutor.stats.problem import Problem
 from tutor.stats.ref import Ref
 from tutor.stats.sample import Sample
 from tutor.text import nearest
+
+if TYPE_CHECKING:
+    from tutor.labs.lab import Lab
+    from tutor.plots.plot import Plot
 
 Item = TypeVar("Item")
 _KEY_DIGITS = 10
@@ -27,6 +31,7 @@ class Variant:
         self._kept = {} if kept is None else kept
         self._problems: dict[str, Problem] = {}
         self._tasks: dict[str, Task] = {}
+        self._figures: dict[FigureBlock, Plot | Lab] = {}
 
     def seed_for(self, purpose: str) -> int:
         return random.Random(f"{self.seed} {purpose}").getrandbits(63)
@@ -62,6 +67,12 @@ class Variant:
         if question.id not in self._tasks:
             self._tasks[question.id] = question.task(self)
         return self._tasks[question.id]
+
+    def figure(self, block: FigureBlock) -> "Plot | Lab":
+        """The same one each time, so a lab is as the learner left it."""
+        if block not in self._figures:
+            self._figures[block] = block.figure(self)
+        return self._figures[block]
 
     def key(self, task: Task, part: Part) -> str:
         """What a learner could type to be right: a choice's number, or the value to ample digits."""

@@ -1,6 +1,7 @@
 """A lesson, one step at a time."""
 
 import time
+from functools import partial
 
 from rich.text import Text
 from textual import events
@@ -10,42 +11,37 @@ from tutor.learning.log import Outcome
 from tutor.learning.run import Feedback, Run
 from tutor.plots.plot import Plot
 from tutor.ui.chrome import KeyBar, TitleBar, TutorScreen
+from tutor.ui.lesson_frame import lay_out
 from tutor.ui.lesson_menus import outline_screen, summary_screen
-from tutor.ui.question_panel import QuestionPanel
-from tutor.ui.stage import Stage, page_lines
+from tutor.ui.lesson_view import LessonView
 
 # Keys this soon after a verdict were pressed before it could be read.
 READING_SECONDS = 0.35
 _REFERENCE_KEYS = {"ctrl+d": "Data", "ctrl+r": "Results", "ctrl+f": "Formulas", "ctrl+t": "t table"}
 _REFERENCE_KEYS |= {"ctrl+g": "Help", "f1": "Help"}
-_BAR_ROWS = 2
-_FEWEST_STAGE_ROWS = 3
 _PROGRESS_CELLS = 12
 
 
 class LessonScreen(TutorScreen[bool]):
     """Dismissed with True when the learner goes on past the last step, and False on escape."""
 
-    AUTO_FOCUS = ""
-
     def __init__(self, run: Run, summary: bool = True) -> None:
         super().__init__()
         self.run = run
         self.summary = summary
-        self.stage = Stage()
-        self.panel = QuestionPanel()
+        self.view = LessonView()
+        self.editor = self.view.editor
         self.feedback: Feedback | None = None
         self.picked: int | None = None
+        self.deaf_until = 0.0
         self._title_bar = TitleBar()
         self._key_bar = KeyBar()
         self._drafts: dict[tuple[str, str], str] = {}
-        self.deaf_until = 0.0
         self._last_hint = 0.0
 
     def compose(self) -> ComposeResult:
         yield self._title_bar
-        yield self.stage
-        yield self.panel
+        yield self.view
         yield self._key_bar
 
     async def on_mount(self) -> None:
@@ -54,24 +50,25 @@ class LessonScreen(TutorScreen[bool]):
     async def replace_run(self, run: Run) -> None:
         self.run = run
         self._drafts = {self._draft_key: run.draft}
-        await self._arrive()
+        self._arrive()
 
     def on_resize(self) -> None:
         self._redraw()
 
     def save(self) -> None:
-        self.run.save_place(self.panel.box.value)
+        self.run.save_place(self.editor.value)
 
     @property
     def _draft_key(self) -> tuple[str, str]:
         return self.run.page.step.key, self.run.part.id if self.run.part else ""
 
-    async def _arrive(self) -> None:
+    def _arrive(self) -> None:
         figure = self.run.page.figure
-        await self.stage.set_lab(None if isinstance(figure, Plot) else figure, self.notation)
-        self.stage.prose.top, self.deaf_until = 0, 0.0
+        self.view.turn_page(None if isinstance(figure, Plot) else figure, self.notation)
+        self.deaf_until = 0.0
         self._show_part()
         self.call_after_refresh(self._save_place)
+        self.call_after_refresh(self.run.prepare_next)
 
     def _save_place(self) -> None:
         with self.errors_shown():
@@ -79,41 +76,21 @@ class LessonScreen(TutorScreen[bool]):
 
     def _show_part(self) -> None:
         self.feedback, self.picked = self.run.feedback(), None
-        self.panel.box.reset(self._drafts.get(self._draft_key, ""))
+        self.editor.reset(self._drafts.get(self._draft_key, ""))
         self._redraw()
 
     async def go(self, index: int) -> None:
-        self._drafts[self._draft_key] = self.panel.box.value
+        self._drafts[self._draft_key] = self.editor.value
         if index >= len(self.run.lesson.steps):
             await self._finish()
         elif index >= 0:
             self.run.go(index)
-            await self._arrive()
+            self._arrive()
 
     def _redraw(self) -> None:
-        run, page, notation = self.run, self.run.page, self.notation
-        width, rows = max(10, self.app.size.width), max(2, self.app.size.height - _BAR_ROWS)
-        body = page.body()
-        plot = page.figure if isinstance(page.figure, Plot) else None
-        plot = run.wrong_line() or plot
-        taken: int | None = 0
-        if run.task:
-            self.panel.border_title = run.question_number()
-            room = rows - (_FEWEST_STAGE_ROWS if body else 1)
-            taken = self.panel.show(run, self.feedback, self.picked, width, room, notation)
-        if taken is None:
-            above = page_lines(page.step.title, body, width, notation, described=plot)
-            self.panel.show_cramped(run, self.feedback, self.picked, width, rows, above)
-        else:
-            self.stage.show(page.step.title, body, plot, width, rows - taken, notation)
-        self.stage.display, self.panel.display = taken is not None, run.task is not None
-        self.set_focus(self.panel.box if self._typing else None, scroll_visible=False)
-        self._title_bar.set(run.lesson.title, self._progress())
+        self.view.show(partial(lay_out, self.run, self.feedback, self.picked))
+        self._title_bar.set(self.run.lesson.title, self._progress())
         self._key_bar.set(self._keys())
-
-    @property
-    def _typing(self) -> bool:
-        return self.run.awaits_answer and bool(self.run.part and self.run.part.ref)
 
     def _progress(self) -> Text:
         step, steps = self.run.page.index + 1, len(self.run.lesson.steps)
@@ -125,7 +102,7 @@ class LessonScreen(TutorScreen[bool]):
         if not self.run.awaits_answer:
             first = [("enter", "go on"), ("ctrl+p", "back"), ("ctrl+o", "outline")]
         else:
-            pick = [] if self._typing else [("up", "choose")]
+            pick = [] if self.run.awaits_number else [("up", "choose")]
             first = [
                 *pick,
                 ("enter", "check"),
@@ -133,7 +110,7 @@ class LessonScreen(TutorScreen[bool]):
                 ("ctrl+n", "skip"),
                 ("ctrl+p", "back"),
             ]
-        data = [("ctrl+d", "data, tables")] if self._typing or not self.run.awaits_answer else []
+        data = [("ctrl+d", "data, tables")] if self.run.awaits_number or not self.run.awaits_answer else []
         return [
             *first,
             *data,
@@ -157,30 +134,31 @@ class LessonScreen(TutorScreen[bool]):
         elif key == "ctrl+o":
             await self.app.push_screen(outline_screen(self.run), self._jump)
         elif key in ("pageup", "pagedown"):
-            (self.stage.prose if self.stage.display else self.panel.asking).scroll_by_key(key)
+            self.view.scroll_by_key(key)
         elif time.monotonic() < self.deaf_until and (key == "enter" or event.is_printable):
             self.deaf_until = time.monotonic() + READING_SECONDS
         elif self.run.task and not self.run.record.outcome(self.run.task.id):
-            await self._work_on_question(event)
+            self._work_on_question(event)
         elif key == "enter":
             await self.go(index + 1)
-        elif self.stage.lab_view:
-            self.stage.lab_view.take_key(key)
+        elif self.view.lab_view:
+            self.view.lab_view.take_key(key)
         elif key in ("left", "right"):
             await self.go(index + (1 if key == "right" else -1))
         else:
-            self.stage.prose.scroll_by_key(key)
+            self.view.scroll_by_key(key)
 
     def take_paste(self, text: str) -> None:
-        if self._typing:
-            self.panel.box.put(text)
+        if self.run.awaits_number:
+            self.editor.put(text)
+            self.view.repaint()
 
     async def _jump(self, index: int | None) -> None:
         if index is not None:
             with self.errors_shown():
                 await self.go(index)
 
-    async def _work_on_question(self, event: events.Key) -> None:
+    def _work_on_question(self, event: events.Key) -> None:
         run, key = self.run, event.key
         assert run.task and run.part
         choosing = run.awaits_answer and bool(run.part.choices)
@@ -196,19 +174,20 @@ class LessonScreen(TutorScreen[bool]):
                 self._show_part()
         elif key == "question_mark":
             self._hint()
-        elif key == "ctrl+k" and self._typing:
-            self.panel.box.reset("")
+        elif key == "ctrl+k" and self.run.awaits_number:
+            self.editor.reset("")
             self._after_feedback(run.check_inputs(), self._draft_key)
         elif key == "enter":
             self._submit()
         elif choosing:
             self._pick(key, len(run.part.choices))
         else:
-            await self.panel.box.take_key(event)
+            self.editor.take_key(event)
+            self.view.repaint()
 
     def _select_part(self, index: int) -> None:
         assert self.run.task
-        self._drafts[self._draft_key] = self.panel.box.value
+        self._drafts[self._draft_key] = self.editor.value
         self.run.select(self.run.task.parts[index])
         self._show_part()
         self.call_after_refresh(self._save_place)
@@ -233,12 +212,22 @@ class LessonScreen(TutorScreen[bool]):
             self._after_feedback(self.run.hint(), before)
 
     def _submit(self) -> None:
-        typed = self.panel.box.value if self._typing else "" if self.picked is None else str(self.picked + 1)
+        typed = (
+            self.editor.value
+            if self.run.awaits_number
+            else ""
+            if self.picked is None
+            else str(self.picked + 1)
+        )
         if typed.strip():
             before = self._draft_key
             self._after_feedback(self.run.answer(typed), before)
         elif self.feedback is None:
-            how = "Type a number or a sum, such as 7/2" if self._typing else "Choose with ↑↓ or a number"
+            how = (
+                "Type a number or a sum, such as 7/2"
+                if self.run.awaits_number
+                else "Choose with ↑↓ or a number"
+            )
             self.feedback = Feedback("hint", "", f"{how}, then press Enter. ? gives a hint.")
             self._redraw()
 
@@ -247,9 +236,9 @@ class LessonScreen(TutorScreen[bool]):
         assert run.task
         self.feedback = feedback
         if self._draft_key != before or feedback.tone in ("right", "carried"):
-            self.panel.box.reset(self._drafts.get(self._draft_key, "") if self._draft_key != before else "")
+            self.editor.reset(self._drafts.get(self._draft_key, "") if self._draft_key != before else "")
         elif feedback.tone == "wrong":
-            self.panel.box.select_all()
+            self.editor.selected = True
         if feedback.tone != "hint":
             self.picked = None
         # In a worksheet, what was typed ahead of a refused cell was meant for the next one.

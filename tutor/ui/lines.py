@@ -1,7 +1,11 @@
 """A widget for text that is already laid out. It repaints only what changed, and scrolls by itself."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from io import StringIO
+from typing import TypeAlias
 
+from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
@@ -9,13 +13,48 @@ from textual import events
 from textual.strip import Strip
 from textual.widget import Widget
 
+Row: TypeAlias = list[Segment]
+
+WHEEL_LINES = 2
 _MORE = Style(color="cyan", reverse=True)
-_WHEEL_LINES = 2
+_CONSOLE = Console(file=StringIO())
+PLAIN = Style.null()
 
 
+@lru_cache(maxsize=1024)
 def clickable(key: str) -> Style:
     """A style whose text, when clicked, acts as this key."""
     return Style.from_meta({"key": key})
+
+
+def to_row(line: Text, width: int) -> Row:
+    """Exactly `width` cells."""
+    segments = line.render(_CONSOLE) if line.spans else [Segment(line.plain)]
+    base = None if line.spans else _CONSOLE.get_style(line.style or "none")
+    return Segment.adjust_line_length(
+        [Segment(s.text, s.style or base or PLAIN) for s in segments], width, PLAIN
+    )
+
+
+def window(lines: Sequence[Text], top: int, height: int, width: int) -> list[Text]:
+    """The lines in view, with a sign at whichever end has more beyond it."""
+    top = max(0, min(top, len(lines) - height))
+    shown = list(lines[top : top + height])
+    ends = ((0, top > 0, " ↑ PgUp ", "pageup"), (-1, top + height < len(lines), " ↓ PgDn ", "pagedown"))
+    for index, has_more, sign, key in ends:
+        if has_more and height > 2:
+            kept = shown[index].copy()
+            kept.truncate(max(0, width - len(sign)), pad=True)
+            shown[index] = Text.assemble(kept, (sign, _MORE + clickable(key)))
+    return shown
+
+
+def scroll_step(key: str, height: int, length: int) -> int:
+    """How many lines a key moves by; 0 for other keys."""
+    page = max(1, height - 2)
+    return {"up": -1, "down": 1, "pageup": -page, "pagedown": page, "home": -length, "end": length}.get(
+        key, 0
+    )
 
 
 class Lines(Widget):
@@ -37,39 +76,21 @@ class Lines(Widget):
     def first_visible(self) -> int:
         return max(0, min(self.top, len(self.lines) - self.size.height))
 
-    @property
-    def overflows(self) -> bool:
-        return self.display and len(self.lines) > self.size.height
-
     def scroll_lines(self, count: int) -> None:
         self.show(self.lines, max(0, self.first_visible + count))
 
     def scroll_by_key(self, key: str) -> bool:
-        page = max(1, self.size.height - 2)
-        moves = {"up": -1, "down": 1, "pageup": -page, "pagedown": page}
-        moves |= {"home": -len(self.lines), "end": len(self.lines)}
-        if key in moves:
-            self.scroll_lines(moves[key])
-        return key in moves
+        if step := scroll_step(key, self.size.height, len(self.lines)):
+            self.scroll_lines(step)
+        return bool(step)
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
-        self.scroll_lines(_WHEEL_LINES)
+        self.scroll_lines(WHEEL_LINES)
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
-        self.scroll_lines(-_WHEEL_LINES)
+        self.scroll_lines(-WHEEL_LINES)
 
     def render_line(self, y: int) -> Strip:
         width, height = self.size
-        index = self.first_visible + y
-        if index >= len(self.lines):
-            return Strip.blank(width, Style.null())
-        strip = Strip(Segment.apply_style(self.lines[index].render(self.app.console), Style.null()))
-        if height > 2 and y == height - 1 and index < len(self.lines) - 1:
-            return self._marked(strip, " ↓ PgDn ", "pagedown")
-        if height > 2 and y == 0 and index:
-            return self._marked(strip, " ↑ PgUp ", "pageup")
-        return strip.adjust_cell_length(width, Style.null())
-
-    def _marked(self, strip: Strip, marker: str, key: str) -> Strip:
-        kept = strip.adjust_cell_length(max(0, self.size.width - len(marker)), Style.null())
-        return Strip([*kept, Segment(marker, _MORE + clickable(key))]).crop(0, self.size.width)
+        shown = window(self.lines, self.top, height, width)
+        return Strip(to_row(shown[y] if y < len(shown) else Text(), width), width)

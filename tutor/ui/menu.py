@@ -7,7 +7,7 @@ from textual import events
 from textual.app import ComposeResult
 
 from tutor.ui.chrome import KeyBar, TitleBar, TutorScreen
-from tutor.ui.lines import Lines, clickable
+from tutor.ui.lines import Lines, clickable, scroll_step
 
 
 class Menu(Lines):
@@ -24,20 +24,9 @@ class Menu(Lines):
 
     def take_key(self, key: str) -> int | None:
         """The index of the row that this key chooses, if it chooses one."""
-        page = max(1, self.size.height - 2)
-        moves = {
-            "up": -1,
-            "k": -1,
-            "shift+tab": -1,
-            "down": 1,
-            "j": 1,
-            "tab": 1,
-            "pageup": -page,
-            "pagedown": page,
-        }
-        moves |= {"home": -len(self.rows), "end": len(self.rows)}
-        if key in moves:
-            self._move_to(self.cursor + moves[key])
+        arrow = {"k": "up", "shift+tab": "up", "j": "down", "tab": "down"}.get(key, key)
+        if step := scroll_step(arrow, self.size.height, len(self.rows)):
+            self._move_to(self.cursor + step)
         elif key.startswith("row:"):
             self._move_to(int(key[4:]))
         return self.cursor if self.rows and (key == "enter" or key.startswith("row:")) else None

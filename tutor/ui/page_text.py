@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from rich.style import Style
 from rich.text import Text
 
 from tutor.learning.page import Cell, Cells
 from tutor.lesson.task import Part
 from tutor.stats.notation import Notation
+from tutor.ui.lines import clickable
 from tutor.ui.prose import label, markdown_lines, wrap
 from tutor.ui.tables import align
 
@@ -35,7 +35,7 @@ def _cell(cell: Cell, notation: Notation, current: Part | None, marked: bool) ->
     else:
         text.stylize(colour if cell.state != "right" else "")
     text.append(f" {notation.glyphs(sign)}", colour)
-    text.stylize(Style.from_meta({"key": f"part:{cell.part.id}"}))
+    text.stylize(clickable(f"part:{cell.part.id}"))
     return text
 
 

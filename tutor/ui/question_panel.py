@@ -1,28 +1,32 @@
 """The question, the numbers it needs, the answer and the feedback, always in view together."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
-from textual.containers import Horizontal, Vertical
 
 from tutor.learning.run import Feedback, Run
 from tutor.lesson.task import Part, Task
 from tutor.stats.notation import Notation
-from tutor.ui.answer_box import AnswerBox
-from tutor.ui.lines import Lines, clickable
+from tutor.ui.lines import Row, clickable, to_row
 from tutor.ui.page_text import SIGNS, fold, number_lines, table_lines
 from tutor.ui.prose import label, markdown_inline, styled, wrap
 
-FEEDBACK_ROWS = 3
-_BORDER_ROWS, _BORDER_COLUMNS = 2, 4
+BORDER_COLUMNS = 4
+_BORDER_ROWS = 2
+_BORDER = Style(color="cyan")
+_FEEDBACK_ROWS = 3
 _FEWEST_GRID_ROWS = 4
 
 
-class Content(NamedTuple):
+class QuestionText(NamedTuple):
+    """`entry` is one line where a number is asked, and none otherwise."""
+
     prompt: list[Text]
     grid: list[Text]
     below: list[Text]
+    entry: list[Text]
     feedback: list[Text]
 
 
@@ -59,9 +63,18 @@ def _feedback_lines(feedback: Feedback | None, width: int, notation: Notation) -
     return wrap(text, width, Text.assemble((f"{sign} ", f"bold {colour}")))
 
 
-def _content(
+def _entry_lines(run: Run, task: Task, part: Part, notation: Notation) -> list[Text]:
+    if part.ref is None or (task.grid and run.record.outcome(task.id)):
+        return []
+    asked = Text.assemble(label(run.asking, notation), " = ")
+    if run.awaits_answer:
+        return [Text.assemble(Text.assemble(("▸ ", "cyan"), asked, style="bold"))]
+    return [Text.assemble("  ", asked, notation.plain(run.page.answer_cell(part).text), style="bold")]
+
+
+def question_text(
     run: Run, feedback: Feedback | None, picked: int | None, width: int, notation: Notation
-) -> Content:
+) -> QuestionText:
     task, part = run.task, run.part
     assert task and part
     prompt = markdown_inline(run.page.fill(task.prompt), notation)
@@ -73,7 +86,8 @@ def _content(
     below = number_lines(run.page.numbers(part), width, notation) if current or not grid else []
     if part.choices and (current or not grid):
         below += _choice_lines(run, task, part, picked, width, notation)
-    return Content(wrap(prompt, width), fold(grid, width), below, _feedback_lines(feedback, width, notation))
+    entry, said = _entry_lines(run, task, part, notation), _feedback_lines(feedback, width, notation)
+    return QuestionText(wrap(prompt, width), fold(grid, width), below, entry, said)
 
 
 def _window(grid: list[Text], rows: int) -> list[Text]:
@@ -86,73 +100,24 @@ def _window(grid: list[Text], rows: int) -> list[Text]:
     return [grid[0], *grid[first : first + rows - 2], more]
 
 
-class QuestionPanel(Vertical):
-    def __init__(self) -> None:
-        self.asking = Lines(id="asking")
-        self.box = AnswerBox()
-        self._label = Lines(id="label")
-        self._entry = Horizontal(self._label, self.box, id="entry")
-        self.feedback = Lines(id="feedback")
-        super().__init__(self.asking, self._entry, self.feedback, id="panel", classes="box")
+def fit_question(question: QuestionText, room: int) -> tuple[list[Text], int] | None:
+    """The lines inside the box and the index of the entry among them; None if they cannot fit."""
+    prompt, grid, below, entry, said = question
+    said = said + [Text()] * (_FEEDBACK_ROWS - len(said))
+    spare = room - _BORDER_ROWS - len(prompt) - len(below) - len(entry) - len(said)
+    if spare < min(len(grid), _FEWEST_GRID_ROWS):
+        return None
+    above = [*prompt, *_window(grid, spare), *below]
+    return [*above, *entry, *said], len(above)
 
-    def show(
-        self,
-        run: Run,
-        feedback: Feedback | None,
-        picked: int | None,
-        width: int,
-        room: int,
-        notation: Notation,
-    ) -> int | None:
-        """Lay the question out in at most `room` rows, and say how many it took; None if it cannot fit."""
-        prompt, grid, below, said = _content(run, feedback, picked, width - _BORDER_COLUMNS, notation)
-        entry_rows = self._show_entry(run, notation)
-        fixed = _BORDER_ROWS + len(prompt) + len(below) + entry_rows + max(FEEDBACK_ROWS, len(said))
-        if fixed + min(len(grid), _FEWEST_GRID_ROWS) > room:
-            return None
-        grid = _window(grid, room - fixed)
-        self._fill([*prompt, *grid, *below], said, bare=False)
-        self.asking.fit(len(self.asking.lines))
-        self.feedback.fit(max(FEEDBACK_ROWS, len(said)))
-        self.styles.height = fixed + len(grid)
-        return fixed + len(grid)
 
-    def show_cramped(
-        self,
-        run: Run,
-        feedback: Feedback | None,
-        picked: int | None,
-        width: int,
-        room: int,
-        above: Sequence[Text],
-    ) -> None:
-        """In a very small window everything scrolls as one, above the answer."""
-        notation = run.learner.notation
-        prompt, grid, below, said = _content(run, feedback, picked, width, notation)
-        lines = [*above, Text(), *prompt, *grid, *below, *said]
-        self._fill(lines, [], bare=True)
-        self.asking.fit(max(1, room - self._show_entry(run, notation)))
-        self.feedback.fit(0)
-        self.styles.height = room
-
-    def _fill(self, asking: list[Text], feedback: list[Text], bare: bool) -> None:
-        self.set_class(bare, "bare")
-        self.asking.show(asking, len(asking))
-        self.feedback.show(feedback)
-
-    def _show_entry(self, run: Run, notation: Notation) -> int:
-        task, part = run.task, run.part
-        assert task and part
-        wanted = part.ref is not None and not (task.grid and run.record.outcome(task.id))
-        self._entry.display = wanted
-        if wanted:
-            line = Text.assemble(label(run.asking, notation), " = ")
-            line.stylize("bold")
-            if run.awaits_answer:
-                line = Text.assemble(("▸ ", "bold cyan"), line)
-            else:
-                line = Text.assemble("  ", line, (notation.plain(run.page.answer_cell(part).text), "bold"))
-            self._label.styles.width = line.cell_len
-            self._label.show([line])
-            self.box.display = run.awaits_answer
-        return int(wanted)
+def boxed(lines: list[Text], title: str, width: int) -> tuple[list[Row], tuple[Text, Text]]:
+    """The lines in a titled box, and the box's two sides."""
+    top = Text.assemble(("╭─ ", _BORDER), (title, "bold"), (" " + "─" * width, _BORDER))
+    left, right = Segment("│ ", _BORDER), Segment(" │", _BORDER)
+    rows = [
+        [*to_row(top, width - 1), Segment("╮", _BORDER)],
+        *([left, *to_row(line, width - BORDER_COLUMNS), right] for line in lines),
+        [Segment(f"╰{'─' * (width - 2)}╯", _BORDER)],
+    ]
+    return rows, (Text.assemble((left.text, _BORDER)), Text.assemble((right.text, _BORDER)))

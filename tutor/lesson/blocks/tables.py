@@ -1,5 +1,6 @@
 """`table` and `worksheet` blocks."""
 
+import re
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from tutor.lesson.task import Grid, Part
 from tutor.stats.problem import is_column
 from tutor.stats.quantities import QUANTITIES
 from tutor.stats.ref import Ref
+from tutor.stats.rounding import show_number
 from tutor.text import printable
 
 if TYPE_CHECKING:
@@ -38,6 +40,13 @@ def _positions(rows: int, limit: int) -> range:
     return range(1, min(rows, limit) + 1)
 
 
+def _file_cell(text: str) -> str:
+    """As written, less the float noise that exports leave, as in 10.899999618530273."""
+    if re.fullmatch(r"-?\d{1,7}\.\d{9,20}", text):
+        return show_number(float(f"{float(text):.7g}"))
+    return printable(text).replace("`", "'").replace("{", "{{").replace("}", "}}")
+
+
 class DataTable(TableBlock):
     def read(self, settings: Settings) -> None:
         self.file_columns = settings.texts("file_columns")
@@ -55,12 +64,12 @@ class DataTable(TableBlock):
         texts = [dataset.table.texts(name) for name in names]
         rows: tuple[tuple[str | Ref, ...], ...] = tuple(
             (
-                *(printable(column[position - 1]).replace("`", "'") for column in texts),
+                *(_file_cell(column[position - 1]) for column in texts),
                 *(Ref(name, position=position) for name in self.columns),
             )
             for position in _positions(sample.n, self.rows)
         )
-        return Grid((*map(printable, names), *_header(self.columns)), rows)
+        return Grid((*map(_file_cell, names), *_header(self.columns)), rows)
 
 
 class Worksheet(QuestionBlock):
