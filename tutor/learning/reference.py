@@ -72,8 +72,17 @@ def results(run: "Run | None") -> list[str | Cells]:
 
 
 def formulas(run: "Run | None") -> list[str | Cells]:
-    defined = (quantity for quantity in QUANTITIES.values() if "=" in quantity.formula)
-    return ["\n".join(f"- {quantity.formula}: {quantity.meaning}" for quantity in defined)]
+    """The current question's formula, then the rest in the order that they are taught."""
+    ref = run.part.ref if run and run.part else None
+    current = [QUANTITIES[ref.name]] if ref else []
+    others = [
+        quantity for quantity in QUANTITIES.values() if not quantity.per_row or quantity.name == "residual"
+    ]
+    lists = (
+        "\n".join(f"- {each.formula}. {each.meaning}." for each in quantities if "=" in each.formula)
+        for quantities in (current, others)
+    )
+    return [text for text in lists if text]
 
 
 def _dfs(run: "Run | None") -> Sequence[int]:

@@ -20,6 +20,7 @@ _TOOLS = {"p": "Practice", "l": "Lab: move points", "s": "Skills, mistakes", "n"
 _FIRST_LESSON_ROW = 2
 _SIDE_NEEDS_WIDTH = 72
 _BAR_CELLS = 21
+_BOX_ROWS = 21
 
 
 def _status(progress: Progress) -> tuple[Text, Text]:
@@ -43,6 +44,7 @@ class HomeScreen(TutorScreen[None]):
         self._next: Source | None = None
 
     def compose(self) -> ComposeResult:
+        self.menu.styles.max_height = self._side.styles.max_height = max(_BOX_ROWS, len(self.sources) + 4)
         self.menu.border_title, self._tools.border_title, self._so_far.border_title = (
             "Course",
             "More",

@@ -21,9 +21,10 @@ from tutor.ui.prose import styled, wrap
 from tutor.ui.question_panel import BORDER_COLUMNS, boxed, fit_question, question_text
 
 _MARGIN = 2
+_WIDEST = 180
 _READABLE_WIDTH = 88
 _SMALLEST_PLOT = (36, 8)
-_LARGEST_PLOT = (110, 34)
+_LARGEST_PLOT = (110, 30)
 _GOOD_PLOT_ROWS = 13
 _FEWEST_PROSE_ROWS = 3
 _LAB_ROWS = 15
@@ -89,6 +90,7 @@ def _stage(reading: _Reading, plot: Plot | None, width: int, height: int, top: i
         narrow = max([min(width // 2 - 1, 64), *(table[0].cell_len for table in tables)])
         if width - narrow - 2 >= _SMALLEST_PLOT[0] and height >= _SMALLEST_PLOT[1]:
             lines = reading.lines(narrow)
+            height = min(height, max(len(lines) + 3, _LARGEST_PLOT[1] + 2))
             rows = _text_rows(_spaced(lines, height - len(lines)), top, height, narrow + 2)
             gap = int(height > _LARGEST_PLOT[1] // 2)
             drawn = _plot_rows(plot, width - narrow - 2, height - gap, reading.notation)
@@ -99,13 +101,15 @@ def _stage(reading: _Reading, plot: Plot | None, width: int, height: int, top: i
             lines, plot = reading.lines(prose_width, described=plot), None
     lines = _spaced(lines, height - len(lines) - (_GOOD_PLOT_ROWS if plot else 0))
     if plot is None:
+        # In a tall window the question stays near what it is about.
+        height = min(height, max(len(lines) + 1, _GOOD_PLOT_ROWS + 1))
         return Frame(_text_rows(lines, top, height, prose_width), max(0, len(lines) - height), height)
     rows = _text_rows(lines, 0, len(lines) + (height - len(lines) > _GOOD_PLOT_ROWS), prose_width)
     rows += (
         [Segment(" " * _MARGIN, PLAIN), *row]
         for row in _plot_rows(plot, width, height - len(rows), reading.notation)
     )
-    return Frame(rows + [[] for _ in range(height - len(rows))], 0, height, plot_drawn=True)
+    return Frame(rows, 0, height, plot_drawn=True)
 
 
 def lay_out(
@@ -119,6 +123,7 @@ def lay_out(
         lines = reading.lines(max(1, min(width - 2 * _MARGIN, _READABLE_WIDTH)))
         height = min(len(lines), max(_FEWEST_PROSE_ROWS, height - _LAB_ROWS))
         return _stage(reading, None, width, height, top or 0)
+    width = min(width, _WIDEST)
     if run.task is None:
         return _stage(reading, plot, width, height, top or 0)
     question = question_text(run, feedback, picked, width - BORDER_COLUMNS, notation)

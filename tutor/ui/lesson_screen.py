@@ -14,11 +14,10 @@ from tutor.ui.chrome import KeyBar, TitleBar, TutorScreen
 from tutor.ui.lesson_frame import lay_out
 from tutor.ui.lesson_menus import outline_screen, summary_screen
 from tutor.ui.lesson_view import LessonView
+from tutor.ui.reference_screen import SHORTCUTS, ReferenceScreen
 
 # Keys this soon after a verdict were pressed before it could be read.
 READING_SECONDS = 0.35
-_REFERENCE_KEYS = {"ctrl+d": "Data", "ctrl+r": "Results", "ctrl+f": "Formulas", "ctrl+t": "t table"}
-_REFERENCE_KEYS |= {"ctrl+g": "Help", "f1": "Help"}
 _PROGRESS_CELLS = 12
 
 
@@ -127,10 +126,8 @@ class LessonScreen(TutorScreen[bool]):
             self.dismiss(False)
         elif key in ("ctrl+n", "ctrl+p"):
             await self.go(index + (1 if key == "ctrl+n" else -1))
-        elif key in _REFERENCE_KEYS or (key == "question_mark" and not self.run.task):
-            from tutor.ui.reference_screen import ReferenceScreen
-
-            await self.app.push_screen(ReferenceScreen(self.run, _REFERENCE_KEYS.get(key, "Help")))
+        elif key in SHORTCUTS or (key == "question_mark" and not self.run.task):
+            await self.app.push_screen(ReferenceScreen(self.run, SHORTCUTS.get(key, "Help")))
         elif key == "ctrl+o":
             await self.app.push_screen(outline_screen(self.run), self._jump)
         elif key in ("pageup", "pagedown"):

@@ -76,6 +76,10 @@ class Lines(Widget):
     def first_visible(self) -> int:
         return max(0, min(self.top, len(self.lines) - self.size.height))
 
+    @property
+    def overflows(self) -> bool:
+        return self.display and len(self.lines) > self.size.height
+
     def scroll_lines(self, count: int) -> None:
         self.show(self.lines, max(0, self.first_visible + count))
 

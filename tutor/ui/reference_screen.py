@@ -11,29 +11,24 @@ from tutor.ui.lines import Lines, clickable
 from tutor.ui.page_text import body_lines
 
 _HELP = f"""\
-| In a lesson | |
+| Key | In a lesson |
 |---|---|
 | Enter | Check your answer, or go on |
-| ? | A hint. The last one shows the answer, which then earns no credit |
+| ? | A hint. The last shows the answer, without credit |
 | Ctrl+N, Ctrl+P | Go on or back, whether or not you have answered |
 | Ctrl+O | The outline: what is finished, and a way to any screen |
 | Tab, ↑, ↓ | Move between cells or choices |
 | Ctrl+K | Check a wrong answer's inputs one at a time |
-| Ctrl+D, R, F, T | Data, results so far, formulas, t and F tables |
-| PgUp, PgDn | Scroll |
-| Esc, Ctrl+C | Leave the lesson, or quit. Every answer is already saved |
+| Ctrl+D, Ctrl+R | The data; your results so far |
+| Ctrl+F, Ctrl+T | Formulas; t and F tables |
+| Esc, Ctrl+C | Leave the lesson; quit. Every answer is already saved |
 
 At home: p practice, l lab, s skills, n notation, r restart a lesson, q quit. In the bottom row, ^ means Ctrl.
 
 {CALCULATOR}
 """
-_SHORTCUTS = {
-    "ctrl+d": "Data",
-    "ctrl+r": "Results",
-    "ctrl+f": "Formulas",
-    "ctrl+t": "t table",
-    "ctrl+g": "Help",
-}
+SHORTCUTS = {"ctrl+d": "Data", "ctrl+r": "Results", "ctrl+f": "Formulas", "ctrl+t": "t table"}
+SHORTCUTS |= dict.fromkeys(("ctrl+g", "f1"), "Help")
 
 
 class ReferenceScreen(TutorScreen[None]):
@@ -42,7 +37,7 @@ class ReferenceScreen(TutorScreen[None]):
         self.run = run
         self.tab = tab
         self._pages: dict[str, Reference] = {**(REFERENCES if run else {}), "Help": lambda _: [_HELP]}
-        self._tabs = Lines(classes="sheet-top")
+        self._tabs = Lines(id="tabs")
         self.sheet = Lines(classes="sheet")
 
     def compose(self) -> ComposeResult:
@@ -59,7 +54,7 @@ class ReferenceScreen(TutorScreen[None]):
         for name in self._pages if width >= 60 else [self.tab]:
             style = "bold reverse cyan" if name == self.tab else ""
             tabs.append_text(Text.assemble((f" {name} ", style), " ", style=clickable(f"tab:{name}")))
-        self._tabs.fit(1 + (self.app.size.height > 24))
+        self._tabs.fit(1 + (self.app.size.height > 12))
         self._tabs.show([tabs])
         with self.errors_shown():
             self.sheet.show(body_lines(self._pages[self.tab](self.run), width, self.notation))
@@ -67,10 +62,10 @@ class ReferenceScreen(TutorScreen[None]):
     async def take_key(self, event: events.Key) -> None:
         names = list(self._pages)
         turns = {"right": 1, "tab": 1, "left": -1, "shift+tab": -1}
-        wanted = _SHORTCUTS.get(event.key, event.key.removeprefix("tab:"))
+        wanted = SHORTCUTS.get(event.key, event.key.removeprefix("tab:"))
         if event.key in turns:
             wanted = names[(names.index(self.tab) + turns[event.key]) % len(names)]
-        elif event.key in ("escape", "enter", "q") or wanted == self.tab == _SHORTCUTS.get(event.key):
+        elif event.key in ("escape", "enter", "q") or wanted == self.tab == SHORTCUTS.get(event.key):
             self.dismiss()
             return
         if wanted in names:
