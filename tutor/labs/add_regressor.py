@@ -35,29 +35,33 @@ class AddRegressor(Lab):
             raise TutorError(f"This lab needs a model that leaves something unexplained. {base.note}")
         self.most = min(int(options.number("most", 30, 1, 60, whole=True)), base.df)
         self._random = np.random.default_rng(seed)
-        self._noise = np.empty((self.sample.n, 0))
-        self._steps: list[Step] = []
+        self.noise = np.empty((self.sample.n, 0))
+        self.steps: list[Step] = []
         self.reset()
-        # Each noise column takes about 1/df of what is unexplained. The axis allows for a lucky run.
-        r2, adjusted = self._steps[0].r2, self._steps[0].adjusted or 0.0
-        luck = 4 * math.sqrt(2 * self.most)
-        high = min(1.0, r2 + (1 - r2) * (self.most + luck) / base.df)
-        self._range = (adjusted - (1 - r2) * min(1.0, luck / 2 / base.df), high)
+        self._y_axis = self._likely_range(self.steps[0])
+
+    def _likely_range(self, first: Step) -> Axis:
+        """A noise column takes about 1/df of what is unexplained. The axis allows for luck either way."""
+        adjusted, fewest_df = first.adjusted or 0.0, max(1, first.df - self.most)
+        taken = (self.most + 3.5 * math.sqrt(2 * self.most)) / first.df
+        wander = min(2.5 * math.sqrt(2 * self.most / (first.df * fewest_df)), 1.5)
+        ends = [adjusted - (1 - adjusted) * wander, min(1.0, first.r2 + (1 - first.r2) * taken)]
+        return Axis.around("share explained", ends, margin=0)
 
     def reset(self) -> None:
-        self._noise = self._random.standard_normal((self.sample.n, self.most))
-        self._steps, self.added = [self._fit(0)], 0
+        self.noise = self._random.standard_normal((self.sample.n, self.most))
+        self.steps, self.added = [self._fit(0)], 0
         self.message = "A noise column is random numbers, with no link to `y`. Guess what one does to `R²`."
 
     def _fit(self, added: int) -> Step:
         names = (*self.sample.x_names, *(f"noise {number + 1}" for number in range(added)))
-        regressors = np.column_stack((self.sample.regressors, self._noise[:, :added]))
+        regressors = np.column_stack((self.sample.regressors, self.noise[:, :added]))
         model = fit(replace(self.sample, regressors=regressors, x_names=names))
         return Step(model.k, model.df, model.sse, model.r2 or 0.0, model.adj_r2)
 
     def set_count(self, added: int) -> None:
-        self._steps += [self._fit(count) for count in range(len(self._steps), added + 1)]
-        before, now = self._steps[self.added], self._steps[added]
+        self.steps += [self._fit(count) for count in range(len(self.steps), added + 1)]
+        before, now = self.steps[self.added], self.steps[added]
         change, self.added = added - self.added, added
         if not change:
             return
@@ -75,7 +79,7 @@ class AddRegressor(Lab):
 
     def add(self, count: float = 1) -> None:
         if self.added == self.most:
-            full = self._steps[self.added].df == 0
+            full = self.steps[self.added].df == 0
             raise TutorError(
                 "There is no room for another column: a model cannot have more parameters than points."
                 if full
@@ -105,7 +109,7 @@ class AddRegressor(Lab):
         ]
 
     def readings(self) -> Sequence[Reading]:
-        now = self._steps[self.added]
+        now = self.steps[self.added]
         return [
             Reading("noise columns", str(self.added), ("x", "space")),
             Reading("`n`", f"{self.sample.n:,}"),
@@ -117,7 +121,7 @@ class AddRegressor(Lab):
         ]
 
     def plots(self) -> Sequence[Plot]:
-        steps = self._steps[: self.added + 1]
+        steps = self.steps[: self.added + 1]
         r2 = np.array([step.r2 for step in steps])
         adjusted = np.array([step.adjusted for step in steps if step.adjusted is not None])
         curves: list[Layer] = []
@@ -127,18 +131,20 @@ class AddRegressor(Lab):
             (r2, inks.LINE, inks.END, "`R²`"),
         ):
             curves.append(Curve(_joined(values), line))
-            ends.append(dot(len(values) - 1, values[-1], end, label))
+            height = min(max(values[-1], self._y_axis.low), self._y_axis.high)
+            beyond = " ↓" * bool(values[-1] < height) + " ↑" * bool(values[-1] > height)
+            ends.append(dot(len(values) - 1, height, end, label + beyond))
         return [
             Plot(
                 Axis("noise columns", 0, self.most, grain=1),
-                Axis.around("share explained", self._range, r2, adjusted, margin=0),
+                self._y_axis,
                 (*curves, *ends),
                 "`R²` and adjusted `R²` against the number of noise columns.",
             )
         ]
 
     def introduction(self) -> str:
-        first, names = self._steps[0], ", ".join(map(literal, self.sample.x_names))
+        first, names = self.steps[0], ", ".join(map(literal, self.sample.x_names))
         return (
             f"Lab: add a regressor. The model explains {literal(self.sample.y_name)} by {names}, with `R²` = "
             f"{show(first.r2, 4)} and adjusted `R²` = {show(first.adjusted, 4)}. You can add up to "
@@ -148,7 +154,7 @@ class AddRegressor(Lab):
     def _list(self) -> None:
         self.message = "\n".join(
             f"{plural(count, 'noise column')}: `R²` {show(step.r2, 4)}, adjusted {show(step.adjusted, 4)}"
-            for count, step in enumerate(self._steps[: self.added + 1])
+            for count, step in enumerate(self.steps[: self.added + 1])
         )
 
     def commands(self) -> Sequence[Command]:

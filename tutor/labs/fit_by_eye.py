@@ -12,17 +12,13 @@ from tutor.labs.lab import Command, Control, Lab, Pointer, Reading, equation, re
 from tutor.labs.options import Options
 from tutor.plots import inks
 from tutor.plots.plot import Axis, Curve, Layer, Plot, dot, literal, straight
-from tutor.plots.scale import round_step
+from tutor.plots.scale import round_step, snap
 from tutor.plots.scatter import data_and_lines, describe_points, residual_stems
 from tutor.stats.ols import fit
 from tutor.stats.sample import Floats, Sample
 
 _FINE = 10
 _MOST_LISTED = 12
-
-
-def _snap(value: float, step: float) -> float:
-    return round(value / step) * step
 
 
 class FitByEye(Lab):
@@ -39,10 +35,10 @@ class FitByEye(Lab):
         y_spread = float(y.std()) if self.best.sst else self._y_axis.span / 4
         steep = y_spread / float(x.std())
         # Round steps about a round pivot keep a and b short, so the line shown is the line scored.
-        self._pivot = _snap(float(x.mean()), round_step(self._x_axis.span / 100))
+        self._pivot = snap(float(x.mean()), round_step(self._x_axis.span / 100))
         self._height_step, self._slope_step = round_step(y_spread / 15), round_step(steep / 20)
         slope = options.number("b", 0.0)
-        height = _snap(float(y.mean()) - y_spread / 2, self._height_step)
+        height = snap(float(y.mean()) - y_spread / 2, self._height_step)
         self._start = (options.number("a", height - slope * self._pivot) + slope * self._pivot, slope)
         self._has_bowl, self._may_compare = options.yes("bowl"), options.yes("compare")
         # The axis is lopsided, or its middle would give the answer away.
@@ -96,9 +92,9 @@ class FitByEye(Lab):
         """As near as the steps allow, and never out of sight."""
         y, slopes = self._y_axis, self._slope_axis
         if height != self.height:
-            height = _snap(min(max(height, y.low), y.high), self._height_step / _FINE)
+            height = snap(min(max(height, y.low), y.high), self._height_step / _FINE)
         if slope != self.b:
-            slope = _snap(min(max(slope, slopes.low), slopes.high), self._slope_step / _FINE)
+            slope = snap(min(max(slope, slopes.low), slopes.high), self._slope_step / _FINE)
         self.move_to(height, slope)
 
     def nudge(self, up: float, tilt: float) -> None:
@@ -145,10 +141,10 @@ class FitByEye(Lab):
             Control("big steps" if self.fine else "fine steps", {"f": self._switch_steps}),
         ]
         if self.comparing:
-            snap = partial(self.set_line, self._best_a, self._best_b)
+            take = partial(self.set_line, self._best_a, self._best_b)
             controls += [
                 Control("hide", {"space": partial(self.compare, False)}),
-                Control("snap", {"s": snap}),
+                Control("snap to it", {"s": take}),
             ]
         elif self._may_compare:
             controls.append(Control("compare with least squares", {"space": self.compare}))
@@ -214,7 +210,7 @@ class FitByEye(Lab):
         turns = [steps * 3 * self._slope_step for steps in range(-3, 4)]
         with np.errstate(over="ignore"):
             rows = [(self.b + turn, np.square(self.residuals - turn * arms).sum()) for turn in turns]
-        listed = (f"slope {show(_snap(b, self._slope_step / 1e4))}: SSE {show(sse)}" for b, sse in rows)
+        listed = (f"slope {show(snap(b, self._slope_step / 1e4))}: SSE {show(sse)}" for b, sse in rows)
         self.message = "\n".join(["Tilting your line about its middle would give:", *listed])
 
     def commands(self) -> Sequence[Command]:
@@ -238,7 +234,7 @@ class FitByEye(Lab):
         self.move_to(self.height + direction * (self._height_step if distance is None else distance), self.b)
 
     def script(self) -> Sequence[str]:
-        rise = _snap(float(self.sample.y.mean()) - self.height, self._height_step)
-        slopes = (_snap(self._best_b * share, self._slope_step) for share in (0.5, 1.6, 1.1))
+        rise = snap(float(self.sample.y.mean()) - self.height, self._height_step)
+        slopes = (snap(self._best_b * share, self._slope_step) for share in (0.5, 1.6, 1.1))
         moves = [f"{'up' if rise >= 0 else 'down'} {abs(rise):.12g}", *(f"slope {b:.12g}" for b in slopes)]
         return [*moves, "residuals", "bowl", *["compare"] * self._may_compare]

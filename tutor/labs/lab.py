@@ -103,9 +103,10 @@ class Lab(ABC):
 
     def command(self, line: str) -> str:
         """Run one typed command. A mistake in it is answered in words, and changes nothing."""
-        name, *words = re.split(r"[\s;=()]+|,\s", line.strip(" \t\n)").lower())
+        # A comma with no space after it may be a decimal comma, so it does not part two numbers.
+        name, *words = re.sub(r"[;=()]|,\s", " ", line.lower()).split() or ["help"]
         commands = {command.usage.split()[0]: command for command in self.commands()}
-        if name in ("help", "?", ""):
+        if name in ("help", "?"):
             return self._command_list()
         if name not in commands:
             return f"That is not a command.{nearest(name, commands)} Type ``help`` for the list."

@@ -13,7 +13,7 @@ from tutor.labs.options import Options, within
 from tutor.labs.point_fit import fit_points
 from tutor.plots import inks
 from tutor.plots.plot import Axis, Curve, Layer, Plot, dot, literal, straight
-from tutor.plots.scale import Scale, fit_scale, round_step
+from tutor.plots.scale import Scale, fit_scale, round_step, snap
 from tutor.plots.scatter import data_and_lines, describe_points
 from tutor.stats.sample import Floats, Sample
 
@@ -34,8 +34,8 @@ def _axis(name: str, values: Floats, span: tuple[float, float] | None) -> Axis:
 def _centre(scale: Scale, value: float, cells: int = 0) -> float:
     """A short number in the middle of the cell that is this many cells from the value's."""
     cell = min(max(math.floor(scale.position(value)) + cells, 0), scale.cells - 1)
-    step = 10.0 ** math.floor(math.log10(round_step(scale.unit / 8)))
-    return round(scale.value(cell + 0.5) / step) * step
+    step = 10.0 ** math.floor(math.log10(scale.unit / 1.5))
+    return snap(scale.value(cell + 0.5), step)
 
 
 def _pair(point: Sequence[float] | Floats) -> str:
@@ -282,9 +282,10 @@ class Points(Lab):
         x, y = self._x_axis, self._y_axis
 
         def place(right: float, up: float) -> str:
-            values = ((x.low + right * x.span, x.span), (y.low + up * y.span, y.span))
+            ends = ((x, right), (y, up))
             return " ".join(
-                f"{round(at / round_step(span / 50)) * round_step(span / 50):.12g}" for at, span in values
+                f"{snap(axis.low + share * axis.span, round_step(axis.span / 50)):.12g}"
+                for axis, share in ends
             )
 
         first = (

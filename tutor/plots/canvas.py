@@ -15,9 +15,11 @@ from numpy.typing import NDArray
 from tutor.stats.sample import Floats
 
 Grid = NDArray[np.uint32]
+Size = tuple[int, int]
+Marker = str | tuple[str, ...]
 BLANK = ord(" ")
 BRAILLE = "braille"
-DOTS_ACROSS, DOTS_UP = 2, 4
+DOTS_ACROSS, _DOTS_UP = 2, 4
 
 # Five sixths of plotext's import goes on its manual, its self-tests and pictures.
 _UNUSED_MODULES: dict[str, Any] = {
@@ -44,43 +46,62 @@ def _figure() -> Any:
     return plotext.figure
 
 
-def draw(
-    size: tuple[int, int],
-    marker: str | tuple[str, ...],
-    x: Floats,
-    y: Floats,
-    joined: NDArray[np.bool_] | None = None,
-) -> Grid:
-    """Markers at these positions, top row first. `joined` says which have a stroke from the one before."""
-    width, height = size
-    finite = ~(np.isnan(x) | np.isnan(y))
-    joins = np.zeros_like(finite) if joined is None else joined & np.roll(finite, 1)
-    joins[:1] = False
-    # plotext does not clip, and a far point aborts the process. Ours stop in a margin, which is cut off.
-    x, y = np.clip(x[finite], -0.5, width + 0.5) + 1, np.clip(y[finite], -0.5, height + 0.5) + 1
-    across, up = (DOTS_ACROSS, DOTS_UP) if marker == BRAILLE else (1, 1)
-    dots = np.floor(np.stack((x * across, y * up))).astype(np.int32)
-    if joined is None and isinstance(marker, str):
+def scatter(size: Size, marker: Marker, x: Floats, y: Floats) -> Grid:
+    """A marker at each position. With a tuple of markers, each position has its own."""
+    positions = np.floor(_in_dots(size, marker, x, y))
+    if isinstance(marker, str):
         # However many points there are, each dot is drawn once.
-        taken = np.zeros(((width + 2) * across, (height + 2) * up), dtype=bool)
-        taken[dots[0], dots[1]] = True
-        dots = np.array(taken.nonzero(), dtype=np.int32)
-    return _draw(width, height, marker, dots.tobytes(), np.flatnonzero(joins[finite]).tobytes())
+        taken = np.zeros(_extent(size, marker), dtype=bool)
+        across, up = np.compress(~np.isnan(positions.sum(axis=0)), positions, axis=1).astype(np.intp)
+        taken[across, up] = True
+        positions = np.array(taken.nonzero())
+    return _draw(size, marker, (positions + 0.5).tobytes(), ())
+
+
+def strokes(size: Size, marker: str, x: Floats, y: Floats) -> Grid:
+    """A straight stroke for each row of x and y, which hold its two ends."""
+    whole = ~(np.isnan(x) | np.isnan(y)).any(axis=1)
+    positions = np.floor(_in_dots(size, marker, x[whole].ravel(), y[whole].ravel())) + 0.5
+    return _draw(size, marker, positions.tobytes(), tuple(range(1, positions.shape[1], 2)))
+
+
+def trace(size: Size, marker: str, x: Floats, y: Floats) -> Grid:
+    """A curve through points that are evenly spaced in x, with a gap wherever y is NaN."""
+    positions = _in_dots(size, marker, x, y)
+    drawn = ~np.isnan(y)
+    # Only the corners are handed over, so a straight line costs two points.
+    corner = drawn.copy()
+    corner[1:-1] &= ~(np.abs(np.diff(positions[1], 2)) < 1e-4)
+    joined = np.concatenate(([False], drawn[:-1]))[corner]
+    return _draw(size, marker, positions[:, corner].tobytes(), tuple(np.flatnonzero(joined).tolist()))
+
+
+def _extent(size: Size, marker: Marker) -> Size:
+    """In dots, with a margin of one cell all round."""
+    across, up = (DOTS_ACROSS, _DOTS_UP) if marker == BRAILLE else (1, 1)
+    return (size[0] + 2) * across, (size[1] + 2) * up
+
+
+def _in_dots(size: Size, marker: Marker, x: Floats, y: Floats) -> Floats:
+    """plotext does not clip, and a far point aborts the process. Ours stop in the margin."""
+    sides = zip((x, y), size, _extent(size, marker), strict=True)
+    return np.array([(at.clip(-0.5, cells + 0.5) + 1) * (dots // (cells + 2)) for at, cells, dots in sides])
 
 
 @lru_cache(maxsize=32)
-def _draw(width: int, height: int, marker: str | tuple[str, ...], dots: bytes, joins: bytes) -> Grid:
-    if not dots:
+def _draw(size: Size, marker: Marker, positions: bytes, joined: tuple[int, ...]) -> Grid:
+    """Top row first. `joined` lists the points that have a stroke from the one before."""
+    width, height = size
+    if not positions:
         return np.full((height, width), BLANK, dtype=np.uint32)
-    across, up = (DOTS_ACROSS, DOTS_UP) if marker == BRAILLE else (1, 1)
-    x, y = (np.frombuffer(dots, dtype=np.int32).reshape(2, -1) + 0.5).tolist()
+    x, y = np.frombuffer(positions).reshape(2, -1).tolist()
     figure = _figure()
     figure.clear.data()
     figure.plot_size(width + 2, height + 2)
-    figure.ruler("x").lim(0, (width + 2) * across)
-    figure.ruler("y").lim(0, (height + 2) * up)
+    for side, dots in zip("xy", _extent(size, marker), strict=True):
+        figure.ruler(side).lim(0, dots)
     signal = figure.signal(x, y, marker=marker if isinstance(marker, str) else list(marker))
-    for index in np.frombuffer(joins, dtype=np.intp).tolist():
+    for index in joined:
         signal.line(index)
     # draw() would ask every point for its colour, which takes three times as long as drawing it.
     signal._get_unique_pixels = list

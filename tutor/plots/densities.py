@@ -11,6 +11,7 @@ from tutor.plots.request import Request
 from tutor.stats.distributions import f_critical, f_density, t_critical, t_density
 from tutor.stats.ols import Fit
 from tutor.stats.rounding import show_number
+from tutor.stats.sample import Floats
 
 # A statistic further out than this many critical values would squeeze the curve, so it waits at the edge.
 _FARTHEST = 2.5
@@ -36,7 +37,7 @@ def f_figure(request: Request) -> Plot:
     opening = f"The `F` curve with {fit.df_model} and {fit.df} degrees of freedom. It {shape} in a long tail."
     critical = f_critical(request.problem.alpha, fit.df_model, fit.df)
 
-    def density(x: np.ndarray) -> np.ndarray:
+    def density(x: Floats) -> Floats:
         return np.where(x > 0, f_density(x, fit.df_model, fit.df), np.nan)
 
     return _figure(request, "F", f"{fit.df_model}, {fit.df}", density, critical, fit.f, opening)

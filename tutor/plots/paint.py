@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 from rich.segment import Segment
 from rich.style import Style
 
-from tutor.plots.canvas import BLANK, BRAILLE, DOTS_ACROSS, Grid, draw
+from tutor.plots.canvas import BLANK, BRAILLE, DOTS_ACROSS, Grid, scatter, strokes, trace
 from tutor.plots.plot import Area, Bars, Curve, Dots, Layer, Rule, Stems
 from tutor.plots.scale import NARROWEST_SPACED_BAR, Scale
 from tutor.stats.sample import Floats
@@ -15,6 +16,7 @@ from tutor.stats.sample import Floats
 _NO_DOTS = 0x2800
 _LEFT_DOTS = _NO_DOTS | 0x47
 _EIGHTHS = "▁▂▃▄▅▆▇█"
+_SMALL_DOT = "•"
 _CROWDED = 6
 _HANDFUL = 40
 _CELLS_FOR_A_DOT = 8
@@ -35,6 +37,8 @@ def paint(layers: Sequence[Layer], x: Scale, y: Scale, ascii_only: bool) -> list
         with np.errstate(all="ignore"):
             grid = painter.grid(layer)
         inked = (grid != BLANK) & (grid != _NO_DOTS)
+        if isinstance(layer, Curve):
+            inked &= cells != ord(_SMALL_DOT)
         both_braille = (grid >> 8 == _NO_DOTS >> 8) & (cells >> 8 == _NO_DOTS >> 8)
         # A line clears its way through the thick of a cloud, or it could be found by its colour alone.
         both_braille &= np.bitwise_count(cells & 0xFF) < _CROWDED
@@ -43,7 +47,7 @@ def paint(layers: Sequence[Layer], x: Scale, y: Scale, ascii_only: bool) -> list
     return _segments(cells, owners, [Style.parse(layer.ink.style) for layer in layers] or [Style.null()])
 
 
-def _segments(cells: Grid, owners: np.ndarray, styles: list[Style]) -> list[list[Segment]]:
+def _segments(cells: Grid, owners: NDArray[np.intp], styles: list[Style]) -> list[list[Segment]]:
     """A blank joins the run before it, which keeps the runs few."""
     height, width = cells.shape
     last_inked = np.maximum.accumulate(np.where(cells != BLANK, np.arange(width), 0), axis=1)
@@ -68,7 +72,7 @@ class _Painter:
         x, y = self.x, self.y
         match layer:
             case Dots():
-                return draw(self.size, self._dot(layer, glyph), x.position(layer.x), y.position(layer.y))
+                return scatter(self.size, self._dot(layer, glyph), x.position(layer.x), y.position(layer.y))
             case Curve():
                 return self._curve(layer)
             case Area():
@@ -81,16 +85,16 @@ class _Painter:
                     marker, x.position(layer.x), y.position(layer.start), y.position(layer.end)
                 )
             case Rule():
-                at, ends = np.full(2, layer.at), np.array([-np.inf, np.inf])
+                at, ends = np.full((1, 2), layer.at), np.array([[-np.inf, np.inf]])
                 across, up = (x.position(at), ends) if layer.upright else (ends, y.position(at))
-                return draw(self.size, glyph, across, up, np.ones(2, dtype=bool))
+                return strokes(self.size, glyph, across, up)
             case Bars():
                 return self._bars(layer, glyph)
 
     def _dot(self, layer: Dots, glyph: str) -> str:
         if len(layer.x) <= _HANDFUL or self.ascii_only:
             return glyph
-        return "•" if len(layer.x) * _CELLS_FOR_A_DOT <= self.x.cells * self.y.cells else BRAILLE
+        return _SMALL_DOT if len(layer.x) * _CELLS_FOR_A_DOT <= self.x.cells * self.y.cells else BRAILLE
 
     def _columns(self) -> Floats:
         count = 1 if self.ascii_only else DOTS_ACROSS
@@ -100,7 +104,7 @@ class _Painter:
         columns = self._columns()
         heights = self.y.position(layer.function(self.x.value(columns)))
         marker = layer.ink.ascii if self.ascii_only else BRAILLE
-        grid = draw(self.size, marker, columns, heights, np.ones(len(columns), dtype=bool))
+        grid = trace(self.size, marker, columns, heights)
         if self.ascii_only or layer.ink.stroke == "solid":
             return grid
         if layer.ink.stroke == "dotted":
@@ -108,9 +112,7 @@ class _Painter:
         return np.where(np.arange(self.x.cells) % 3 == 2, np.uint32(BLANK), grid)
 
     def _stems(self, marker: str, x: Floats, start: Floats, end: Floats) -> Grid:
-        drawn = ~np.isnan(start + end)
-        ends = np.column_stack((start[drawn], end[drawn])).ravel()
-        return draw(self.size, marker, np.repeat(x[drawn], 2), ends, np.arange(len(ends)) % 2 == 1)
+        return strokes(self.size, marker, np.column_stack((x, x)), np.column_stack((start, end)))
 
     def _bars(self, layer: Bars, glyph: str) -> Grid:
         columns: Floats = np.arange(self.x.cells, dtype=float) + 0.5
@@ -125,5 +127,5 @@ class _Painter:
         body = self._stems(glyph, columns, np.zeros_like(full), full)
         if self.ascii_only:
             return body
-        tops = draw(self.size, tuple(_EIGHTHS[int(eighths)] for eighths in part), columns, full)
+        tops = scatter(self.size, tuple(_EIGHTHS[int(eighths)] for eighths in part), columns, full)
         return np.where(tops == BLANK, body, tops)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from tutor.plots.plot import Axis
@@ -41,6 +42,11 @@ def round_step(least: float) -> float:
     return next(round_steps(least))
 
 
+def snap(value: float, step: float) -> float:
+    return round(value / step) * step
+
+
+@lru_cache(maxsize=256)
 def show_on_step(value: float, step: float) -> str:
     """The value, with the digits that tell one step from the next."""
     power = math.floor(math.log10(step) + _SLACK)
@@ -59,7 +65,10 @@ def fit_scale(axis: Axis, cells: int, across: bool) -> Scale:
     wanted = min(max(cells / 9, 4), 9) if across else min(max(cells / 3, 3.5), 8)
     steps = round_steps(max(axis.span / 16, axis.grain))
     candidates = [
-        scale for step in (next(steps) for _ in range(6)) if (scale := _on_step(axis, cells, step, across))
+        scale
+        for step in islice(steps, 6)
+        for gap in islice(_gaps(axis, cells, step, across), 2)
+        if (scale := _scale(axis, cells, step, gap, across))
     ]
 
     def merit(scale: Scale) -> float:
@@ -70,30 +79,37 @@ def fit_scale(axis: Axis, cells: int, across: bool) -> Scale:
     return max(candidates, key=merit, default=Scale(axis.low, axis.span / cells, cells, ()))
 
 
-def _on_step(axis: Axis, cells: int, step: float, across: bool) -> Scale | None:
-    """The tightest scale with a whole number of cells to a step, if its labels have room."""
+def _end_cells(axis: Axis, unit: float) -> tuple[int, int]:
+    """Counted from the cell that is centred on zero."""
+    return math.floor(axis.low / unit + 0.5), math.floor(axis.high / unit + 0.5)
+
+
+def _gaps(axis: Axis, cells: int, step: float, across: bool) -> Iterator[int]:
+    """The numbers of cells to a step at which the axis fits, widest first."""
     bars = step / axis.grain if axis.grain else 1.0
     if abs(bars - round(bars)) > _SLACK:
-        return None
-    per_step = math.floor(cells * (step / axis.span) + _SLACK)
+        return
+    widest = math.floor(cells * (step / axis.span) + _SLACK)
     # Bars are of one width only if each has a whole number of cells.
-    stride = round(bars) if across and per_step >= bars else 1
-    for gap in range(per_step - per_step % stride, 0, -stride):
-        unit = step / gap
-        first, last = math.floor(axis.low / unit + 0.5), math.floor(axis.high / unit + 0.5)
+    stride = round(bars) if across and widest >= bars else 1
+    for gap in range(widest - widest % stride, 0, -stride):
+        first, last = _end_cells(axis, step / gap)
         if axis.grounded or last - first < cells:
-            break
-    else:
-        return None
+            yield gap
+
+
+def _scale(axis: Axis, cells: int, step: float, gap: int, across: bool) -> Scale | None:
+    """None if the labels would be crowded."""
+    unit = step / gap
+    first, last = _end_cells(axis, unit)
     start = 0 if axis.grounded else first - (cells - (last - first + 1)) // 2
     multiples = range(-(-start // gap), (start + cells - (not axis.grounded)) // gap + 1)
     values = [count * step for count in multiples]
     if axis.grain and across:
         values = [value for value in values if axis.low - unit / 2 < value < axis.high + unit / 2]
     ticks = tuple((value, show_on_step(value, step)) for value in values)
-    needed = max((len(label) for _, label in ticks), default=0) + 2 if across else 1 + (cells > 4)
-    if gap < needed:
+    if gap < (max((len(label) for _, label in ticks), default=0) + 2 if across else 1 + (cells > 4)):
         return None
     # Bars too narrow to spare a cell for the gap between them meet at the edges of cells.
-    inset = 0.01 if axis.grain and gap < NARROWEST_SPACED_BAR * bars else 0.5
+    inset = 0.01 if 0 < axis.grain < (NARROWEST_SPACED_BAR - 0.1) * unit else 0.5
     return Scale(0.0 if axis.grounded else (start - inset) * unit, unit, cells, ticks)

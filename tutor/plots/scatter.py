@@ -36,9 +36,10 @@ def residual_stems(x: Floats, y: Floats, line: Function) -> Stems:
     """In a cloud they would merge into a block, so a few, evenly spread along x, stand for the rest."""
     if len(x) <= _MOST_STEMS:
         return Stems(x, y, line(x), inks.RESIDUAL, "residuals")
-    some = x[:: max(1, len(x) // 1000)]
+    stride = max(1, len(x) // 1000)
+    some = x[::stride]
     targets = np.linspace(some.min(), some.max(), _STEMS_IN_A_CLOUD + 2)[1:-1]
-    rows = np.abs(some - targets[:, None]).argmin(axis=1) * max(1, len(x) // 1000)
+    rows = np.abs(some - targets[:, None]).argmin(axis=1) * stride
     return Stems(x[rows], y[rows], line(x[rows]), inks.RESIDUAL, "some residuals")
 
 

@@ -1,22 +1,24 @@
 """Saying what the eye would see in data, without the figures that a question may ask for."""
 
 import math
+import re
 
 import numpy as np
 
 from tutor.plots.plot import Axis
-from tutor.plots.scale import round_step, show_on_step
+from tutor.plots.scale import round_step, show_on_step, snap
 from tutor.stats.sample import Floats
 
 _FEWEST_FOR_A_PATTERN = 8
 _FEWEST_FOR_A_FAN = 20
+_MOST_RANKED = 5000
 
 
 def rough_range(values: Floats) -> str:
     axis = Axis.around("", values, margin=0)
     step = round_step(axis.span / 40)
-    low, high = (show_on_step(round(end / step) * step, step) for end in (axis.low, axis.high))
-    return f"from about {low} to {high}"
+    low, high = (show_on_step(snap(end, step), step) for end in (axis.low, axis.high))
+    return re.sub(r"\.0+\b", "", f"from about {low} to {high}")
 
 
 def trend(x: Floats, y: Floats) -> str:
@@ -56,11 +58,18 @@ def features(x: Floats, residuals: Floats) -> list[str]:
         found.append(f"One point lies far {'above' if residuals[worst] > 0 else 'below'} the others' trend.")
     elif abs(bent) > max(0.3, 2.7 / math.sqrt(n)):
         found.append(f"They bend {'in a U' if bent > 0 else 'in an arch'}.")
-    elif n >= _FEWEST_FOR_A_FAN:
-        fan = float(np.mean(x * _standard(np.abs(residuals))))
+        return found
+    if n >= _FEWEST_FOR_A_FAN:
+        # By ranks, so that one outlier can neither make a fan nor hide one.
+        some = slice(None, None, 1 + n // _MOST_RANKED)
+        fan = float(np.mean(_standard(_ranks(x[some])) * _standard(_ranks(np.abs(residuals[some])))))
         if abs(fan) > max(0.2, 2.5 / math.sqrt(n)):
             found.append(f"They fan out towards the {'right' if fan > 0 else 'left'}.")
     return found
+
+
+def _ranks(values: Floats) -> Floats:
+    return np.searchsorted(np.sort(values), values).astype(float)
 
 
 def _standard(values: Floats) -> Floats:

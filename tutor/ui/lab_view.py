@@ -41,6 +41,7 @@ class LabView(RowsView):
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if not self.laid_out:
             return
+        self.on_mouse_up(event)
         self._dragged = False
         if key := self.laid_out.key_at(event.x, event.y):
             self.take_key(key)
