@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tutor.data.formula import parse_formula
-from tutor.data.model import Model, bind_model
+from tutor.data.model import Model, bind_model, dropped_notice
 from tutor.data.reader import ReadOptions, read_table
 from tutor.data.table import Table
 from tutor.errors import TutorError
@@ -67,7 +67,7 @@ def regress(model: str, data: str | PathLike[str] | Table | Mapping[str, ArrayLi
         data = read_table(fspath(data), ReadOptions(expected=parse_formula(model).columns()))
     bound = bind_model(data if isinstance(data, Table) else _Arrays(data), model)
     sample = bound.sample()
-    for notice in data.notices if isinstance(data, Table) else ():
+    for notice in [*(data.notices if isinstance(data, Table) else ()), *dropped_notice(sample)]:
         warnings.warn(notice, stacklevel=2)
     return Regression(sample, solve(sample), bound)
 
@@ -76,7 +76,10 @@ class _Arrays:
     """Columns in memory, with what a model needs of a table."""
 
     def __init__(self, data: Mapping[str, Any]) -> None:
-        self._columns = {str(name): np.asarray(column) for name, column in data.items()}
+        try:
+            self._columns = {str(name): np.asarray(column) for name, column in data.items()}
+        except (AttributeError, ValueError):
+            raise TutorError("The data must be a path, or map each name to a column of values.") from None
         shapes = {column.shape for column in self._columns.values()}
         if len(shapes) != 1 or len(shape := shapes.pop()) != 1:
             raise TutorError("The data must be columns of values, all of one length.")

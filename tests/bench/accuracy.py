@@ -18,8 +18,17 @@ from tutor.stats.ols import fit
 
 # Correct digits in the worst coefficient from lm in R 4.2.2, which drops a column of Filip.
 R_DIGITS = {
-    **{"Norris": 12.5, "Pontius": 12.7, "NoInt1": 14.7, "NoInt2": 15.0, "Filip": 0, "Longley": 13.0},
-    **{"Wampler1": 9.8, "Wampler2": 13.6, "Wampler3": 9.3, "Wampler4": 7.5, "Wampler5": 5.5},
+    "Norris": 12.5,
+    "Pontius": 12.7,
+    "NoInt1": 14.7,
+    "NoInt2": 15.0,
+    "Filip": 0,
+    "Longley": 13.0,
+    "Wampler1": 9.8,
+    "Wampler2": 13.6,
+    "Wampler3": 9.3,
+    "Wampler4": 7.5,
+    "Wampler5": 5.5,
 }
 
 
@@ -41,9 +50,7 @@ def check_nist(folder):
         in_errors = digits(fitted.standard_errors(), map(float, certified["se"].values()))
         target = 7 if name == "Filip" else R_DIGITS[name] - 0.5
         verdict = "ok" if found >= target else "MISSED"
-        print(
-            f"{name:<9} {found:4.1f} digits  target {target:4.1f}  {verdict}  (standard errors {in_errors:.1f})"
-        )
+        print(f"{name:<9} {found:4.1f} digits  target {target:4.1f}  {verdict}  (SE: {in_errors:.1f})")
         yield found >= target
 
 
@@ -53,9 +60,8 @@ def check_files(folder):
         fitted = fit(build_sample(table, f"`{expected['y']}` ~ `{expected['x']}`"))
         found = digits(fitted.coefficients, (expected["intercept"], expected["slope"]))
         agrees = fitted.n == expected["n"] and found >= 11  # R's results are given to 12 digits.
-        print(
-            f"{expected['file']:<24} n = {fitted.n:<4} {found:.1f} digits  target 11  {'ok' if agrees else 'MISSED'}"
-        )
+        verdict = "ok" if agrees else "MISSED"
+        print(f"{expected['file']:<24} n = {fitted.n:<4} {found:.1f} digits  target 11  {verdict}")
         yield agrees
 
 

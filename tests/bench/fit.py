@@ -4,6 +4,7 @@ python -m tests.bench.fit [--rows N] [--runs N] [--only KIND] [--cpu]
 """
 
 import argparse
+import compileall
 import json
 import os
 import shutil
@@ -15,6 +16,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+
+import tutor
 
 SCHOOLS = Path(__file__).parents[2] / "lessons/data/caschools.csv"
 STATSMODELS = """
@@ -93,6 +96,7 @@ def main():
     parser.add_argument("--only", choices=KINDS, action="append")
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
     args = parser.parse_args()
+    compileall.compile_dir(Path(tutor.__file__).parent, quiet=1)  # As installing does.
     met = [compare("420 rows", SCHOOLS, "read ~ income", KINDS["plain"], 0.3, False, args)]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "data.csv")

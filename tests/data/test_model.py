@@ -1,6 +1,7 @@
+import re
 from pathlib import Path
 
-import numpy as np
+import numpy as np  # noqa: F401  statsmodels looks it up here.
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
@@ -33,16 +34,10 @@ TABLE = parse_table(
     ],
 )
 def test_models_agree_with_statsmodels(model):
-    names = {"log": np.log, "sqrt": np.sqrt, "exp": np.exp}
-    expected = smf.ols(model.replace("^", "**"), pd.read_csv(SCHOOLS), eval_env=_environment(names)).fit()
+    in_python = re.sub(r"(log|sqrt|exp)\(", r"np.\1(", model).replace("^", "**")
+    expected = smf.ols(in_python, pd.read_csv(SCHOOLS)).fit()
     found = fit(build_sample(read_table(SCHOOLS), model))
     assert sorted(found.coefficients) == pytest.approx(sorted(expected.params), rel=1e-9)
-
-
-def _environment(names):
-    from patsy import EvalEnvironment
-
-    return EvalEnvironment([names])
 
 
 @pytest.mark.parametrize(

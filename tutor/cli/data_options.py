@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from tutor.data.options import DECIMAL_MARKS, SEPARATORS, ReadOptions
-from tutor.text import plural, printable
+from tutor.text import printable
 
 if TYPE_CHECKING:
     from tutor.data.model import Model
@@ -49,14 +49,13 @@ def load_table(args: argparse.Namespace, expected: tuple[str, ...] = ()) -> "Tab
 
 def load_model(args: argparse.Namespace) -> "tuple[Model, Sample]":
     from tutor.data.formula import parse_formula
-    from tutor.data.model import bind_model
+    from tutor.data.model import bind_model, dropped_notice
 
     table = load_table(args, parse_formula(args.model).columns())
     told = len(table.notices)
     model = bind_model(table, args.model)
     sample = model.sample()
-    dropped = f"Dropped {plural(sample.dropped, 'row')} with a missing value, leaving {sample.n:,}."
-    _tell(table.notices[told:] + [dropped] * bool(sample.dropped))
+    _tell(table.notices[told:] + dropped_notice(sample))
     return model, sample
 
 

@@ -55,12 +55,12 @@ def check_widths(grid: Grid, rows: Indexes, width: int, notices: list[str]) -> N
         row = int(rows[wrong.argmax()])
         count = int((grid.used_widths if spaced or grid.used_widths[row] > width else grid.widths)[row])
         advice = {
-            " ": "Between spaces, write NA for a missing value, and put quotes around text with a space in it.",
+            " ": "Between spaces, write NA for a missing value, and put quotes around text with a space.",
             ",": 'Put quotes around a value with a comma in it, as in "1,5".',
         }.get(grid.separator, "Remove the extra value, or name its column.")
         raise TutorError(
-            f"{grid.place(row).capitalize()} has {plural(count, 'value')}, but the table has {plural(width, 'column')}. "
-            f"{advice} If the file is split wrongly, use --separator or --skip."
+            f"{grid.place(row).capitalize()} has {plural(count, 'value')}, but the table has "
+            f"{plural(width, 'column')}. {advice} If the file is split wrongly, use --separator or --skip."
         )
     if not spaced and (short := written < width).any():
         notices.append(

@@ -18,7 +18,7 @@ _NEWLINE, _SPACE, _TAB, _QUOTE = b'\n \t"'
 _BLOCK_BYTES = 1 << 17
 _BATCH_CELLS = 1 << 13
 _PACKED_WIDTH = 64
-_PREFIX_MASKS = np.tri(_PACKED_WIDTH + 1, _PACKED_WIDTH, -1, dtype=np.uint8)
+_PREFIX_MASKS = 255 * np.tri(_PACKED_WIDTH + 1, _PACKED_WIDTH, -1, dtype=np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +56,10 @@ class Grid:
         """The column's cells in batches, their bytes translated by `table`. A short row's cell is empty."""
         for offset in range(0, len(rows), _BATCH_CELLS):
             batch = rows[offset : offset + _BATCH_CELLS]
-            cells = self.first_cells.take(batch) + column
+            cells = self.first_cells.take(batch).astype(np.intp) + column
             starts = self.starts.take(cells, mode="clip")
             lengths = (self.ends.take(cells, mode="clip") - starts) * (column < self.widths.take(batch))
-            width = max(int(lengths.max()), 1)
+            width = 1 << max(int(lengths.max()) - 1, 7).bit_length()  # Powers of two copy fastest.
             if width > _PACKED_WIDTH:
                 spans = zip(starts.tolist(), lengths.tolist(), strict=True)
                 yield [self.text[start : start + length].translate(table) for start, length in spans]
@@ -67,8 +67,8 @@ class Grid:
             # Copy `width` bytes from each start at once, then blank out what lies past each cell's end.
             windows = np.ndarray((len(self.text) - width + 1,), f"S{width}", self.text, strides=(1,))
             packed = windows[starts].view(np.uint8).reshape(-1, width)
-            packed *= _PREFIX_MASKS[:, :width].take(lengths, axis=0)
-            yield np.frombuffer(packed.tobytes().translate(table), f"S{width}").tolist()
+            packed &= _PREFIX_MASKS[:, :width].take(lengths, axis=0)
+            yield np.frombuffer(packed.tobytes().translate(table) if table else packed, f"S{width}").tolist()
 
 
 def cell_text(cell: bytes) -> str:

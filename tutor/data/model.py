@@ -9,6 +9,7 @@ import numpy as np
 from tutor.data.formula import ALL_OTHERS, MAX_TERMS, Node, Term, parse_formula
 from tutor.errors import TutorError
 from tutor.stats.sample import Floats, Sample
+from tutor.text import plural
 
 # Rows times the operations and terms of the model. It bounds both time and memory.
 MAX_WORK = 200_000_000
@@ -107,6 +108,12 @@ class Model:
 
 def build_sample(table: Columns, model: str) -> Sample:
     return bind_model(table, model).sample()
+
+
+def dropped_notice(sample: Sample) -> list[str]:
+    if not sample.dropped:
+        return []
+    return [f"Dropped {plural(sample.dropped, 'row')} with a missing value, leaving {sample.n:,}."]
 
 
 def bind_model(table: Columns, model: str) -> Model:

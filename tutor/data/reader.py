@@ -75,8 +75,10 @@ def _decode(content: bytes) -> bytes:
     ).best()
     if match is None or "\0" in str(match):
         raise TutorError("It is neither a text file nor an xlsx workbook. Save it as CSV (UTF-8) or xlsx.")
-    text = str(match).encode().removesuffix(b"\x1a")
-    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
+    text = content if match.encoding == "utf_8" and not match.bom else str(match).encode()
+    if b"\r" in text:
+        text = re.sub(rb"\r(?!\n)", b"\n", text).replace(b"\r", b"")
+    return text.removesuffix(b"\x1a")  # DOS marks the end of a file so.
 
 
 def _parse_text(text: bytes, name: str, options: ReadOptions, workbook: bool = False) -> Table:

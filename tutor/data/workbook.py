@@ -55,7 +55,7 @@ def _text(value: object) -> str:
 
 
 def _choose(book: CalamineWorkbook, options: ReadOptions) -> tuple[CalamineSheet, list[str]]:
-    """The sheet asked for, or else the first that has the expected columns, or else the first with numbers."""
+    """The sheet asked for, or the first with the expected columns, or the first with numbers."""
     sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     if options.sheet is not None:
         names = [each.name for each in sheets]

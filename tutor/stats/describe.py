@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tutor.errors import TutorError
 from tutor.stats.sample import Floats
@@ -20,9 +21,8 @@ class Summary(NamedTuple):
     maximum: float
 
 
-def describe(values: Floats) -> Summary:
-    if not len(values):
-        raise TutorError("There are no values to describe.")
+def describe(values: ArrayLike) -> Summary:
+    values = _checked(values)
     ordered = np.sort(values)
     low, lower, median, upper, high = (_interpolate(ordered, percent) for percent in (0, 25, 50, 75, 100))
     return Summary(len(values), float(values.mean()), sd(values), low, lower, median, upper, high)
@@ -42,16 +42,18 @@ def sd(values: Floats) -> float | None:
     return math.sqrt(spread @ spread / (len(values) - 1))
 
 
-def percentile(values: Floats, percent: float) -> float:
+def percentile(values: ArrayLike, percent: float) -> float:
     """Interpolates between the sorted values, as R, numpy and Excel's PERCENTILE do by default."""
     if not 0 <= percent <= 100:
         raise TutorError(f"A percentile is between 0 and 100, not {percent:g}.")
-    return _interpolate(np.sort(values), percent)
+    return _interpolate(np.sort(_checked(values)), percent)
 
 
-def correlation(x: Floats, y: Floats) -> float | None:
+def correlation(x: ArrayLike, y: ArrayLike) -> float | None:
     """Pearson's r. None when either variable is constant."""
-    dx, dy = deviations(x), deviations(y)
+    dx, dy = deviations(_checked(x)), deviations(_checked(y))
+    if len(dx) != len(dy):
+        raise TutorError(f"There are {len(dx)} x values and {len(dy)} y values.")
     scale = math.sqrt(dx @ dx) * math.sqrt(dy @ dy)
     return max(-1.0, min(1.0, float(dx @ dy) / scale)) if scale else None
 
@@ -60,3 +62,10 @@ def _interpolate(ordered: Floats, percent: float) -> float:
     below, fraction = divmod((len(ordered) - 1) * percent / 100, 1)
     neighbours = ordered[int(below) : int(below) + 2]
     return float(neighbours[0] + fraction * (neighbours[-1] - neighbours[0]))
+
+
+def _checked(values: ArrayLike) -> Floats:
+    array = np.asarray(values, dtype=float)
+    if array.ndim != 1 or not len(array) or not np.isfinite(array).all():
+        raise TutorError("Give a list of one or more numbers, with none missing.")
+    return array

@@ -164,7 +164,7 @@ class Fit:
             raise TutorError(f"To predict, give one value for each of: {', '.join(self.sample.x_names)}.")
         solution = self._solution
         with np.errstate(all="ignore"):
-            offset = point - solution.x_means
+            offset = point - solution.x_means - solution.x_mean_errors
             value = solution.y_mean + float(offset @ self.coefficients[-self.df_model :])
             position = offset @ solution.inverse
             leverage = float(position @ position) + self.sample.intercept / self.n
@@ -193,7 +193,9 @@ class Fit:
         if self.sample.intercept:
             weights = np.vstack((1 / self.n - self._solution.x_means @ weights, weights))
         weights *= self.residuals
-        return np.asarray(np.sqrt(np.einsum("ij,ij->i", weights, weights) * self.n / self.df))
+        errors = np.sqrt(np.einsum("ij,ij->i", weights, weights) * self.n / self.df)
+        # A coefficient may rest only on rows that fit exactly. What is left of its error is then rounding.
+        return np.where(errors > 1e-12 * math.sqrt(self.sse) * self._unit_errors, errors, 0.0)
 
 
 def fit(sample: Sample) -> Fit:

@@ -115,7 +115,7 @@ class Report(NamedTuple):
     def _heading(self) -> list[str]:
         fit, sample = self.fit, self.fit.sample
         dropped = f" ({sample.dropped:,} more dropped for a missing value)" * bool(sample.dropped)
-        parts = []
+        parts: list[str] = []
         for name, value in zip(fit.names, fit.coefficients.tolist(), strict=True):
             factor = "" if sample.intercept and not parts else f"\u00a0×\u00a0{name}"
             sign = ("−\u00a0" if value < 0 else "+\u00a0") if parts else "−" * (value < 0)
@@ -143,6 +143,8 @@ class Report(NamedTuple):
         note = (
             "SE, t, p and these intervals are robust to unequal spread (HC1). The rest assumes equal spread."
         )
+        if self.robust and not self.fit.note and self.fit.t_values(robust=True) is None:
+            note += " One robust SE is zero, as the rows behind it fit exactly, so t and p are left out."
         return self._table(heads, rows) + (self._wrap(note) if self.robust else [])
 
     def _anova(self) -> list[str]:
@@ -158,11 +160,8 @@ class Report(NamedTuple):
             measures["r"] = _show_share(correlation(fit.sample.x, fit.sample.y))
         line = "    ".join(f"{name}\u00a0=\u00a0{value}" for name, value in measures.items())
         caution = "With no intercept, Total and R² are measured from zero and not from the mean."
-        return (
-            self._table(heads, rows)
-            + ["", *self._wrap(line)]
-            + self._wrap(caution * (not fit.sample.intercept))
-        )
+        cautions = [] if fit.sample.intercept else self._wrap(caution)
+        return [*self._table(heads, rows), "", *self._wrap(line), *cautions]
 
     def _variables(self) -> list[str]:
         sample = self.fit.sample

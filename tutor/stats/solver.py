@@ -24,6 +24,7 @@ class Solution(NamedTuple):
     ssm: float
     sst: float
     x_means: Floats  # The means are zero when there is no intercept.
+    x_mean_errors: Floats  # What is lost in rounding them to floats, which matters for x near 1e9.
     y_mean: float
     basis: Floats  # Q
     inverse: Floats  # R⁻¹
@@ -34,7 +35,7 @@ def solve(sample: Sample) -> Solution:
     columns = np.empty((len(sample.x_names) + 1, sample.n))
     columns[:-1], columns[-1] = sample.regressors.T, sample.y
     sizes = _sizes(columns, sample)
-    means = _centre(columns) if sample.intercept else np.zeros(len(columns))
+    means, mean_errors = _centre(columns) if sample.intercept else np.zeros((2, len(columns)))
     x, y, x_means, y_mean = columns[:-1], columns[-1], means[:-1], float(means[-1])
     basis, triangle = np.linalg.qr(x.T)
     inverse = _invert(triangle, sizes[:-1], sample)
@@ -47,7 +48,7 @@ def solve(sample: Sample) -> Solution:
     if math.sqrt(sst) <= _ROUNDING * sizes[-1]:
         sst, slopes = 0.0, np.zeros_like(slopes)
     spreads = np.sqrt((triangle * triangle).sum(axis=0))
-    slopes[np.abs(slopes) * spreads <= _ROUNDING * math.sqrt(sst)] = 0
+    slopes[np.abs(slopes) * spreads <= _NEGLIGIBLE / 10 * math.sqrt(sst)] = 0
     explained = slopes @ x
     residuals = y - explained
     noise = _ROUNDING * float(sizes[-1] + np.abs(slopes) @ sizes[:-1])
@@ -61,7 +62,7 @@ def solve(sample: Sample) -> Solution:
     if sample.intercept:
         intercept = y_mean - float(slopes @ x_means)
         coefficients = np.concatenate(([intercept if abs(intercept) > noise / sample.n**0.5 else 0], slopes))
-    return Solution(coefficients, residuals, sse, ssm, sst, x_means, y_mean, basis, inverse)
+    return Solution(coefficients, residuals, sse, ssm, sst, x_means, mean_errors[:-1], y_mean, basis, inverse)
 
 
 def _require_rows(sample: Sample) -> None:
@@ -90,14 +91,14 @@ def _sizes(columns: Floats, sample: Sample) -> Floats:
     return np.asarray(np.sqrt(np.einsum("ij,ij->i", columns, columns)))
 
 
-def _centre(columns: Floats) -> Floats:
-    """Subtract the means in place and return them. The second pass removes the first one's rounding."""
-    means = np.zeros(len(columns))
-    for _ in range(2):
-        shift = columns.sum(axis=1) / columns.shape[1]
-        columns -= shift[:, None]
-        means += shift
-    return means
+def _centre(columns: Floats) -> tuple[Floats, Floats]:
+    """Subtract the means in place. Gives them, and what they lost in being rounded to floats."""
+    first = columns.sum(axis=1) / columns.shape[1]
+    columns -= first[:, None]
+    correction = columns.sum(axis=1) / columns.shape[1]
+    columns -= correction[:, None]
+    means = first + correction
+    return means, first - means + correction
 
 
 def _invert(triangle: Floats, sizes: Floats, sample: Sample) -> Floats:
