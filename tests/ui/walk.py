@@ -52,6 +52,8 @@ def clipped(app, reading):
         question = question_text(run, screen.feedback, screen.picked, width, app.notation)
         needed = [line.plain.strip() for lines in question for line in lines]
         found += [f"cut off: {line}" for line in needed if line not in shown]
+    if shown.count("╰") > bool(run.task):
+        found.append("an earlier question is still on screen")
     if frame.entry and frame.entry.before.cell_len > width - 20:
         found.append("no room to type")
     return found

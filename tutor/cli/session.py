@@ -25,7 +25,12 @@ def add_session_options(parser: argparse.ArgumentParser) -> None:
 def open_learner(args: argparse.Namespace) -> Learner:
     course = load_course(getattr(args, "course", None))
     learner = Learner(AttemptLog(local_log_path()), course)
-    if getattr(args, "ascii", False) or "utf" not in (sys.stdout.encoding or "").lower():
+    # LC_ALL=C asks for ASCII, though Python itself would go on writing UTF-8.
+    has_unicode = "utf" in (sys.stdout.encoding or "").lower() and os.environ.get("LC_ALL") not in (
+        "C",
+        "POSIX",
+    )
+    if getattr(args, "ascii", False) or not has_unicode:
         learner.notation = learner.notation._replace(ascii=True)
     return learner
 

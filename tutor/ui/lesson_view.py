@@ -66,7 +66,7 @@ class LessonView(RowsView):
 
     def make_rows(self, width: int, height: int) -> Sequence[Row]:
         self._update_frame(width, height)
-        rows = list(self.frame.rows)
+        rows = self.frame.rows + [[]] * (height - len(self.frame.rows))
         if entry := self.frame.entry:
             before, after = (to_row(side, side.cell_len) for side in (entry.before, entry.after))
             room = max(1, width - entry.before.cell_len - entry.after.cell_len)
