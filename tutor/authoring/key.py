@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tutor.lesson.placeholders import fill
 from tutor.lesson.task import Part, Task
 from tutor.lesson.variant import Variant
+from tutor.stats.quantities import QUANTITIES
 
 
 class Answer(NamedTuple):
@@ -18,7 +19,8 @@ class Answer(NamedTuple):
 def _answer(variant: Variant, task: Task, part: Part) -> Answer:
     typed = variant.key(task, part)
     if part.ref:
-        return Answer(typed, variant.problem(task.dataset).worked(part.ref))
+        row = f"Row {part.ref.position}: " if part.ref.position and QUANTITIES[part.ref.name].per_row else ""
+        return Answer(typed, row + variant.problem(task.dataset).worked(part.ref))
     return Answer(typed, f"Choice {typed}: {fill(part.choices[int(typed) - 1].text, variant)}")
 
 

@@ -9,10 +9,10 @@ from markdown_it import MarkdownIt
 from tutor.authoring.key import answer_key
 from tutor.learning.learner import Learner
 from tutor.learning.log import AttemptLog
-from tutor.learning.page import STILL_OPEN, Cell, Cells, Page
+from tutor.learning.page import Cell, Cells, Page
+from tutor.learning.reference import f_table, t_table
 from tutor.lesson.course import Course
 from tutor.lesson.parser import Lesson
-from tutor.lesson.placeholders import HIDDEN
 from tutor.lesson.task import Task
 from tutor.lesson.variant import Variant
 from tutor.plots.plot import Plot
@@ -22,6 +22,8 @@ from tutor.stats.notation import Notation
 # No raw HTML, link or image: the page shows a stranger's text and fetches nothing.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["link", "image", "autolink"])
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_BLANK = "……"
+_TABLES = {"t_crit": t_table, "F_crit": f_table}
 _LINE = '<span class="line"></span>'
 
 
@@ -44,12 +46,19 @@ class _Printer:
         header = "".join(f"<th>{self.inline(text)}</th>" for text in cells.header)
         return f"<table><tr>{header}</tr>{''.join(row(*pair) for pair in enumerate(cells.rows))}</table>"
 
+    def block(self, item: str | Cells) -> str:
+        return (
+            self.table(item)
+            if isinstance(item, Cells)
+            else str(_MARKDOWN.render(self.notation.document(item)))
+        )
+
     def question(self, number: int, page: Page, task: Task) -> Iterator[str]:
         precision = f" ({task.precision})" if task.precision else ""
         yield f"<section><p><b>{number}.</b> {self.inline(page.fill(task.prompt))}{precision}</p>"
         given = (item for part in task.parts for line in page.numbers(part) for item in line)
         # What the learner works out for themselves is already on their paper.
-        own = [item for item in dict.fromkeys(given) if not item.endswith((HIDDEN, STILL_OPEN))]
+        own = [item for item in dict.fromkeys(given) if not item.endswith(_BLANK)]
         singles = "".join(f"<span>{self.inline(item)}</span> " for item in own if " = " in item)
         rows = "\n".join(escape(self.notation.plain(item)) for item in own if " = " not in item)
         yield f"<pre>{rows}</pre>" * bool(rows) + f'<p class="given">{singles}</p>' * bool(singles)
@@ -71,15 +80,10 @@ class _Printer:
         run = Learner(AttemptLog(None), Course([])).open(self.lesson, seed)
         title, figure, number = self.lesson.title, None, 0
         for index, step in enumerate(self.lesson.steps):
-            page = Page(run.record, index)
+            page = Page(run.record, index, _BLANK)
             if step.title != title:
                 yield f"<h2>{self.inline(title := step.title)}</h2>"
-            for item in () if step.repeats else page.body(hidden_note=False):
-                yield (
-                    self.table(item)
-                    if isinstance(item, Cells)
-                    else _MARKDOWN.render(self.notation.document(item))
-                )
+            yield from map(self.block, () if step.repeats else page.body())
             if isinstance(page.figure, Plot) and step.figure is not figure:
                 yield f"<figure>{to_svg(page.figure, self.notation)}</figure>"
             elif page.figure and step.figure is not figure:
@@ -87,6 +91,9 @@ class _Printer:
             figure = step.figure
             if page.task:
                 yield from self.question(number := number + 1, page, page.task)
+        asked = {ref.name for question in self.lesson.questions for ref in question.asked(1)}
+        for name, look_up in _TABLES.items():
+            yield from map(self.block, look_up(run) if name in asked else ())
         yield "</article>"
 
     def key(self, seed: int) -> Iterator[str]:

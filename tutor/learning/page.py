@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from tutor.plots.plot import Plot
 
 _ROWS_THAT_FIT_A_LINE = 12
-STILL_OPEN = "(? is from a step that you have not finished)"
+_STILL_OPEN = "(? is from a step that you have not finished)"
 _HIDDEN_NOTE = "*A ? stands for a value that you have still to work out, a few screens back.*"
 
 
@@ -38,7 +38,9 @@ class Cells(NamedTuple):
 
 
 class Page:
-    def __init__(self, record: Record, index: int) -> None:
+    def __init__(self, record: Record, index: int, hidden: str = HIDDEN) -> None:
+        """`hidden` stands in for a value that is still to be worked out. The default comes with a note."""
+        self.hidden = hidden
         self.record = record
         self.variant = record.variant
         self.index = index
@@ -89,9 +91,9 @@ class Page:
         return True
 
     def fill(self, text: str) -> str:
-        return fill(text, self.variant, self.may_show)
+        return fill(text, self.variant, self.may_show, self.hidden)
 
-    def body(self, hidden_note: bool = True) -> list[str | Cells]:
+    def body(self) -> list[str | Cells]:
         self._hid_a_value = False
         items = [
             self.cells(item.grid(self.variant), item.dataset)
@@ -99,12 +101,12 @@ class Page:
             else self.fill(item.text).strip("\n")
             for item in self.step.body
         ]
-        return [*items, _HIDDEN_NOTE] if self._hid_a_value and hidden_note else items
+        return [*items, _HIDDEN_NOTE] if self._hid_a_value and self.hidden == HIDDEN else items
 
     def value(self, dataset: str, ref: Ref) -> str:
         """The learner's own figure where they have one, since that is what they will carry on."""
         if not self.may_show(dataset, ref):
-            return HIDDEN
+            return self.hidden
         sheet = self.record.sheet(dataset)
         return sheet.known().get(ref) or show_number(self.variant.problem(dataset).value(ref))
 
@@ -155,7 +157,7 @@ class Page:
             for ref in singles
         ]
         if any(item.endswith(HIDDEN) for item in items):
-            items.append(STILL_OPEN)
+            items.append(_STILL_OPEN)
         return [line for line in (*lines, items) if line]
 
     def _needed(self, task: Task, part: Part) -> list[Ref]:

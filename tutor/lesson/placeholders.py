@@ -34,7 +34,7 @@ def _name(text: str) -> str:
     return re.sub(r"([*_\[\]<>|~&\\])", r"\\\1", printable(text).replace("`", "'").replace("\n", " "))
 
 
-def _expand(inside: str, variant: "Variant", may_show: Gate) -> str:
+def _expand(inside: str, variant: "Variant", may_show: Gate, hidden: str) -> str:
     form = _FORM.fullmatch(inside.strip())
     if form is None:
         raise TutorError(f"Cannot read {{{inside}}}. Write one like {{b}} or {{b:2}}, or {{{{ for a brace.")
@@ -57,15 +57,15 @@ def _expand(inside: str, variant: "Variant", may_show: Gate) -> str:
             return worked if may_show(dataset, ref) else QUANTITIES[ref.name].formula
         value = variant.problem(dataset).value(ref)
     text = show_number(value, int(form["decimals"]) if form["decimals"] else None)
-    if not all([may_show(dataset, ref) for ref in refs]):  # noqa: C419  The gate notes each value that it passes.
-        text = HIDDEN
+    if not all(may_show(dataset, ref) for ref in refs):
+        text = hidden
     if form["signed"]:
         return f"− {text[1:]}" if text.startswith("−") else f"+ {text}"
     return text
 
 
-def fill(text: str, variant: "Variant", may_show: Gate = everything) -> str:
+def fill(text: str, variant: "Variant", may_show: Gate = everything, hidden: str = HIDDEN) -> str:
     """The text with its placeholders replaced. `{{` and `}}` give braces."""
     return PLACEHOLDER.sub(
-        lambda match: match[0][0] if match[1] is None else _expand(match[1], variant, may_show), text
+        lambda match: match[0][0] if match[1] is None else _expand(match[1], variant, may_show, hidden), text
     )
