@@ -44,7 +44,7 @@ class AddRegressor(Lab):
         """A noise column takes about 1/df of what is unexplained. The axis allows for luck either way."""
         adjusted, fewest_df = first.adjusted or 0.0, max(1, first.df - self.most)
         taken = (self.most + 3.5 * math.sqrt(2 * self.most)) / first.df
-        wander = min(2.5 * math.sqrt(2 * self.most / (first.df * fewest_df)), 1.5)
+        wander = min(2.5 * math.sqrt(2 * self.most / (first.df * fewest_df)), 1.0)
         ends = [adjusted - (1 - adjusted) * wander, min(1.0, first.r2 + (1 - first.r2) * taken)]
         return Axis.around("share explained", ends, margin=0)
 

@@ -28,7 +28,7 @@ def _axis(name: str, values: Floats, span: tuple[float, float] | None) -> Axis:
     """Data get room around them, for a point to be dragged into."""
     if span or not len(values):
         return Axis.around(literal(name), span or (0, 10), values, margin=0)
-    return Axis.around(literal(name), values, margin=0.15)
+    return Axis.around(literal(name), values, margin=0.3 if len(values) <= _MOST_LISTED else 0.1)
 
 
 def _centre(scale: Scale, value: float, cells: int = 0) -> float:

@@ -5,6 +5,7 @@ only what moved, and no escape code is ever parsed.
 """
 
 import sys
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from types import SimpleNamespace
 from typing import Any
@@ -21,7 +22,7 @@ BLANK = ord(" ")
 BRAILLE = "braille"
 DOTS_ACROSS, _DOTS_UP = 2, 4
 
-# Five sixths of plotext's import goes on its manual, its self-tests and pictures.
+# Most of the time and memory that plotext takes to import go on its manual, self-tests and pictures.
 _UNUSED_MODULES: dict[str, Any] = {
     "plotext._doc.doc": SimpleNamespace(docs=None),
     "plotext._tests.run": SimpleNamespace(test=None),
@@ -46,16 +47,24 @@ def _figure() -> Any:
     return plotext.figure
 
 
-def scatter(size: Size, marker: Marker, x: Floats, y: Floats) -> Grid:
-    """A marker at each position. With a tuple of markers, each position has its own."""
-    positions = np.floor(_in_dots(size, marker, x, y))
-    if isinstance(marker, str):
-        # However many points there are, each dot is drawn once.
-        taken = np.zeros(_extent(size, marker), dtype=bool)
-        across, up = np.compress(~np.isnan(positions.sum(axis=0)), positions, axis=1).astype(np.intp)
-        taken[across, up] = True
-        positions = np.array(taken.nonzero())
-    return _draw(size, marker, (positions + 0.5).tobytes(), ())
+def scatter(size: Size, marker: str, batches: Iterable[tuple[Floats, Floats]]) -> Grid:
+    """A marker at each x and y. However many points there are, each dot is drawn once."""
+    taken = np.zeros(_extent(size, marker), dtype=bool)
+    for x, y in batches:
+        # NaN goes to the margin, out of sight.
+        across, up = np.fmax(_in_dots(size, marker, x, y), 0).astype(np.intp)
+        taken.ravel()[across * taken.shape[1] + up] = True
+    # A run of dots, one above another, is handed over as a stroke between its two ends.
+    below, above = np.zeros_like(taken), np.zeros_like(taken)
+    below[:, 1:], above[:, :-1] = taken[:, :-1], taken[:, 1:]
+    ends = taken & ~(below & above)
+    positions = np.array(ends.nonzero()) + 0.5
+    return _draw(size, marker, positions.tobytes(), tuple(np.flatnonzero(below[ends]).tolist()))
+
+
+def glyphs(size: Size, markers: tuple[str, ...], x: Floats, y: Floats) -> Grid:
+    """Each position has a marker of its own."""
+    return _draw(size, markers, (np.floor(_in_dots(size, markers, x, y)) + 0.5).tobytes(), ())
 
 
 def strokes(size: Size, marker: str, x: Floats, y: Floats) -> Grid:

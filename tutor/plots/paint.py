@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from rich.segment import Segment
 from rich.style import Style
 
-from tutor.plots.canvas import BLANK, BRAILLE, DOTS_ACROSS, Grid, scatter, strokes, trace
+from tutor.plots.canvas import BLANK, BRAILLE, DOTS_ACROSS, Grid, glyphs, scatter, strokes, trace
 from tutor.plots.plot import Area, Bars, Curve, Dots, Layer, Rule, Stems
 from tutor.plots.scale import NARROWEST_SPACED_BAR, Scale
 from tutor.stats.sample import Floats
@@ -17,6 +17,8 @@ _NO_DOTS = 0x2800
 _LEFT_DOTS = _NO_DOTS | 0x47
 _EIGHTHS = "▁▂▃▄▅▆▇█"
 _SMALL_DOT = "•"
+# Points are placed in batches that fit the processor's cache.
+_BATCH = 8192
 _CROWDED = 6
 _HANDFUL = 40
 _CELLS_FOR_A_DOT = 8
@@ -72,7 +74,9 @@ class _Painter:
         x, y = self.x, self.y
         match layer:
             case Dots():
-                return scatter(self.size, self._dot(layer, glyph), x.position(layer.x), y.position(layer.y))
+                parts = (slice(start, start + _BATCH) for start in range(0, len(layer.x), _BATCH))
+                batches = ((x.position(layer.x[part]), y.position(layer.y[part])) for part in parts)
+                return scatter(self.size, self._dot(layer, glyph), batches)
             case Curve():
                 return self._curve(layer)
             case Area():
@@ -127,5 +131,5 @@ class _Painter:
         body = self._stems(glyph, columns, np.zeros_like(full), full)
         if self.ascii_only:
             return body
-        tops = scatter(self.size, tuple(_EIGHTHS[int(eighths)] for eighths in part), columns, full)
+        tops = glyphs(self.size, tuple(_EIGHTHS[int(eighths)] for eighths in part), columns, full)
         return np.where(tops == BLANK, body, tops)

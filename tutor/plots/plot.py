@@ -24,6 +24,14 @@ def literal(name: str) -> str:
     return f"``{words or '?'}``"
 
 
+def _ends(values: Floats) -> tuple[float, ...]:
+    """The least and greatest of the values that can be drawn, if there are any."""
+    if not values.size:
+        return ()
+    low, high = float(values.min()), float(values.max())
+    return (low, high) if low >= -_FARTHEST and high <= _FARTHEST else _ends(values[abs(values) <= _FARTHEST])
+
+
 class Axis(NamedTuple):
     """The range that must be visible.
 
@@ -43,9 +51,8 @@ class Axis(NamedTuple):
     @classmethod
     def around(cls, name: str, *values: ArrayLike, margin: float = 0.04) -> Self:
         """An axis that holds every finite value, and has some width even if they have none."""
-        every = np.concatenate([np.asarray(part, dtype=float).ravel() for part in values])
-        finite = every[np.abs(every) <= _FARTHEST]
-        low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
+        ends = [end for part in values for end in _ends(np.asarray(part, dtype=float))]
+        low, high = min(ends, default=0.0), max(ends, default=1.0)
         size = max(abs(low), abs(high))
         if size < 1 / _FARTHEST:
             return cls(name, -1.0, 1.0)

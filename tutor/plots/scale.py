@@ -74,7 +74,7 @@ def fit_scale(axis: Axis, cells: int, across: bool) -> Scale:
     def merit(scale: Scale) -> float:
         filled = axis.span / (scale.unit * cells)
         count = len(scale.ticks)
-        return filled - 0.2 * abs(math.log(max(count, 0.1) / wanted)) - (count < 2)
+        return filled - 0.2 * abs(math.log(max(count, 0.1) / wanted)) - (count < 2) - 0.06 * (count < 3)
 
     return max(candidates, key=merit, default=Scale(axis.low, axis.span / cells, cells, ()))
 

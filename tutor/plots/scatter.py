@@ -123,6 +123,7 @@ def residual_figure(request: Request) -> Plot:
         (fit.sample.x, literal(fit.sample.x_names[0])) if fit.df_model == 1 else (fit.fitted, "fitted `ŷ`")
     )
     residuals = fit.residuals
+    farthest = max(residuals.max(), -residuals.min())
     seen = " ".join(features(x, residuals)) or "They show no clear pattern."
     description = (
         f"Residuals ({rough_range(residuals)}) against {x_name} ({rough_range(x)}), "
@@ -132,7 +133,7 @@ def residual_figure(request: Request) -> Plot:
     )
     return Plot(
         Axis.around(x_name, x),
-        Axis.around("residual", residuals, -residuals),
+        Axis.around("residual", [-farthest, farthest]),
         (Rule(0.0, False, inks.LEVEL), Dots(x, residuals, inks.DATA)),
         description,
     )

@@ -11,7 +11,7 @@ from tutor.stats.sample import Floats
 
 _FEWEST_FOR_A_PATTERN = 8
 _FEWEST_FOR_A_FAN = 20
-_MOST_RANKED = 5000
+_MOST_JUDGED = 5000
 
 
 def rough_range(values: Floats) -> str:
@@ -23,7 +23,7 @@ def rough_range(values: Floats) -> str:
 
 def trend(x: Floats, y: Floats) -> str:
     """A sentence on the direction and closeness of the points, and anything that stands out."""
-    x, y = _standard(x), _standard(y)
+    x, y = _enough_to_judge(x, y)
     if not x.any():
         return "The points are stacked at a single value of `x`."
     if not y.any():
@@ -43,8 +43,8 @@ def trend(x: Floats, y: Floats) -> str:
 
 def features(x: Floats, residuals: Floats) -> list[str]:
     """Sentences for a lone x, an outlier, a bend or a fan. Each must be plain to see, not just likely."""
+    x, residuals = _enough_to_judge(x, residuals)
     n = len(x)
-    x, residuals = _standard(x), _standard(residuals)
     if n < _FEWEST_FOR_A_PATTERN or not (x.any() and residuals.any()):
         return []
     found = []
@@ -52,20 +52,28 @@ def features(x: Floats, residuals: Floats) -> list[str]:
     if x[far] ** 2 > 0.6 * n:
         found.append(f"One point lies far to the {'right' if x[far] > 0 else 'left'} of all the others.")
     worst = int(np.abs(residuals).argmax())
-    bend = _standard(x * x - np.mean(x**3) * x)
+    bend = _standard(x * x - np.mean(x * x * x) * x)
     bent = float(np.mean(bend * residuals))
-    if residuals[worst] ** 2 > min(0.65 * n, 25):
+    if residuals[worst] ** 2 > min(0.65 * n, 36):
         found.append(f"One point lies far {'above' if residuals[worst] > 0 else 'below'} the others' trend.")
     elif abs(bent) > max(0.3, 2.7 / math.sqrt(n)):
         found.append(f"They bend {'in a U' if bent > 0 else 'in an arch'}.")
         return found
     if n >= _FEWEST_FOR_A_FAN:
         # By ranks, so that one outlier can neither make a fan nor hide one.
-        some = slice(None, None, 1 + n // _MOST_RANKED)
-        fan = float(np.mean(_standard(_ranks(x[some])) * _standard(_ranks(np.abs(residuals[some])))))
+        fan = float(np.mean(_standard(_ranks(x)) * _standard(_ranks(np.abs(residuals)))))
         if abs(fan) > max(0.2, 2.5 / math.sqrt(n)):
             found.append(f"They fan out towards the {'right' if fan > 0 else 'left'}.")
     return found
+
+
+def _enough_to_judge(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Both in standard units. Of very many rows, an even spread and the extremes stand for the rest."""
+    if len(x) > 2 * _MOST_JUDGED:
+        spread = np.linspace(0, len(x) - 1, _MOST_JUDGED).astype(int)
+        rows = np.append(spread, [x.argmin(), x.argmax(), y.argmin(), y.argmax()])
+        x, y = x[rows], y[rows]
+    return _standard(x), _standard(y)
 
 
 def _ranks(values: Floats) -> Floats:

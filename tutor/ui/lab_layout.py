@@ -19,7 +19,7 @@ _KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
 _GAP = 2
 _NARROWEST_PLOT = 30
 _ROOMY_PLOT = 48
-_TALLEST_PLOT = 44
+_ALWAYS_USED_ROWS = 20
 _VALUE_WIDTH = 11
 
 
@@ -54,9 +54,11 @@ class LabLayout:
         message_rows = 1 + wraps if height >= 8 else 0
         has_panel = width >= least + panel_width and height - message_rows - wraps >= len(readings)
         strip_rows = 0 if has_panel else wraps
-        plot_rows = min(max(0, height - strip_rows - message_rows - wraps), _TALLEST_PLOT)
         room = width - panel_width * has_panel
         each = (room + _GAP) // len(plots) - _GAP
+        free_rows = max(0, height - strip_rows - message_rows - wraps)
+        # A cell is twice as tall as it is wide, so this stops a plot from growing taller than a square.
+        plot_rows = min(free_rows, max(_ALWAYS_USED_ROWS, each // 2))
         for place, (index, plot) in enumerate(plots):
             self.placed.append(
                 Placed(index, place * (each + _GAP), draw_plot(plot, each, plot_rows, notation))
@@ -71,6 +73,7 @@ class LabLayout:
             self._add(beside, width, row, room - slack)
         strip = [[Piece(self._text(f"{item.label} "), _DIM), *self._value(item)] for item in readings]
         lines = [
+            *[[]] * (free_rows > plot_rows),
             *_flow(strip, width, strip_rows, "   "),
             *_message(lab.message, width, message_rows, notation),
             *_flow(self._keys(lab.controls()), width, wraps, "  "),

@@ -14,7 +14,7 @@ _LEFT_BUTTON = 1
 
 
 class LabView(RowsView):
-    DEFAULT_CSS = "LabView { width: 1fr; height: 1fr; }"
+    DEFAULT_CSS = "LabView { width: 1fr; height: 1fr; margin: 0 1; }"
 
     def __init__(self, lab: Lab, notation: Notation) -> None:
         super().__init__()
