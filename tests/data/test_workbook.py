@@ -60,14 +60,18 @@ def test_text_dates_and_errors():
         table.numbers("day")
 
 
-@pytest.mark.parametrize("decimal", [None, ","])
-def test_text_with_a_decimal_comma_never_changes_a_true_number(decimal):
-    table = read(
-        workbook(Data=[["x", "y", "z"], ["1,5", 1.234, 1.234], ["2,5", 5.678, "2,5"]]), decimal=decimal
-    )
+def test_text_with_a_decimal_comma_never_changes_a_true_number():
+    table = read(workbook(Data=[["x", "y", "z"], ["1,5", 1.234, 1.234], ["2,5", 5.678, "2,5"]]))
     assert table.numbers("y").tolist() == [1.234, 5.678]
     with pytest.raises(TutorError, match="'2,5'"):
         table.numbers("z")
+
+
+def test_numbers_kept_as_text_with_thousands_points():
+    assert read(workbook(Data=[["x", "y"], [1, "12.500,5"], [2, "18.250"]])).numbers("y").tolist() == [
+        12500.5,
+        18250,
+    ]
 
 
 def test_choosing_a_sheet():

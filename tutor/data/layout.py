@@ -16,6 +16,7 @@ _HEAD_LINES = 150
 _TYPICAL_ROWS = 24
 # Columns set apart by two spaces or more, so that a name can hold a single one.
 _GAP = re.compile(rb"[ \t](?:[ \t]+|(?<=\t))")
+_NO_BREAK_SPACE = "\u00a0".encode()
 _MARGIN = re.compile(rb"(?m)^[ \t]+")
 _RULE = re.compile(r"[-=_:+|─━═ ]{3,}|```\w*")
 _UNIT = re.compile(
@@ -35,8 +36,8 @@ class Layout(NamedTuple):
 
 
 def loose(name: str) -> str:
-    """The name without what differs when it is retyped: case, spaces, dots, underscores, a comment mark."""
-    return re.sub(r"^#(?=.)|[\s._]+", "", unicodedata.normalize("NFKC", name).casefold())
+    """The name without what differs when it is retyped: case, spaces, dots, quotes and the like."""
+    return re.sub(r"^#(?=.)|[\s._'‘’“”]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def is_rule(cells: list[str]) -> bool:
@@ -52,7 +53,7 @@ def find_layout(text: bytes, options: ReadOptions) -> tuple[Grid, Layout]:
     head = b"\n".join(lines if whole else lines[:-1] or lines)
     separators = [options.separator] if options.separator else SEPARATORS.values()
     trials = [(each, False) for each in separators if each.encode() in head.replace(b"\t", b"\t ")]
-    if " " in separators and b"  " in head:
+    if " " in separators and b"  " in head.replace(_NO_BREAK_SPACE, b" "):
         trials.append((" ", True))
     results = []
     for separator, gaps in trials or [(options.separator or "\t", False)]:
@@ -70,6 +71,7 @@ def find_layout(text: bytes, options: ReadOptions) -> tuple[Grid, Layout]:
 
 def _split(text: bytes, separator: str, gaps: bool) -> Grid:
     if gaps:
+        text = text.replace(_NO_BREAK_SPACE, b" ")
         return replace(split(_GAP.sub(b"\t", _MARGIN.sub(b"", text)), "\t"), separator=" ")
     return split(text, separator)
 
@@ -92,7 +94,8 @@ def _lay_out(grid: Grid, options: ReadOptions) -> Layout | None:
     if used > MAX_COLUMNS:
         return Layout(None, 0, used, (), [], regularity)
     number_columns = _number_columns(typical, used)
-    score = regularity * (1 + len(number_columns) / used)
+    filled = {column for cells in typical for column, cell in enumerate(cells) if not is_missing(cell)}
+    score = regularity * (1 + len(number_columns) / max(len(filled), 1))
 
     top: Rows = {}
     streak = 0
@@ -150,17 +153,12 @@ class _Contest(NamedTuple):
         names = sum(map(is_word, _in_columns(cells, self.number_columns)))
         filled = 1 + sum(map(bool, cells[1 : self.widths.start]))  # A column of row labels may have no name.
         fits = len(cells) in self.widths or self.grid.widths[row] == self.widths[-1]
-        # Of two rows of words above several columns of numbers, the upper one is a title.
-        lowest = row if names > 1 and not _is_units(cells, self.number_columns) else 0
-        return (
-            _share_named(cells, self.expected),
-            names,
-            filled,
-            fits,
-            -self._signs_of_prose(row),
-            lowest,
-            -row,
-        )
+        # Of two rows of words above several columns of numbers, the wordier or the upper one is a title.
+        if names > 1 and not _is_units(cells, self.number_columns):
+            terse = -sum(cell.count(" ") for cell in cells), row
+        else:
+            terse = -_HEAD_BYTES, -row
+        return _share_named(cells, self.expected), names, filled, fits, -self._signs_of_prose(row), *terse
 
     def _signs_of_prose(self, row: int) -> int:
         opening, pause = self.top[row][0], f"{self.grid.separator} ".encode()
@@ -212,11 +210,14 @@ def _is_units(cells: list[str], number_columns: tuple[int, ...]) -> bool:
 
 
 def _after_header(header: int, top: Rows, number_columns: tuple[int, ...]) -> int:
-    """The first row of data: past a rule, or a row of units."""
+    """The first row of data: past a rule, a row of units, or one that describes each column."""
     first_row = header + 1
     for row, cells in top.items():
         if row > header:
-            if not is_rule(cells) and not _is_units(cells, number_columns):
+            described = row == header + 1 and 1 < len(number_columns) == sum(
+                map(is_word, _in_columns(cells, number_columns))
+            )
+            if not (is_rule(cells) or described or _is_units(cells, number_columns)):
                 break
             first_row = row + 1
     return first_row

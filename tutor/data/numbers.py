@@ -30,7 +30,6 @@ class NumberReader:
     grid: Grid
     layout: Layout
     decimal: str | None
-    workbook: bool  # Its true numbers are written with a point, whatever its text cells have.
 
     def read(self, rows: Indexes, column: int) -> tuple[Floats, list[str]]:
         """The values, with NaN where one is missing, and notices of what was assumed."""
@@ -82,14 +81,10 @@ class NumberReader:
 
     def _decimal_mark(self, rows: Indexes, column: int) -> tuple[str, list[str]]:
         """1,234 alone could be either. The column decides, then the rest of the file, then its separator."""
-        if self.workbook and self._has_comma_cells:
-            for _, text in self._cells_with(".", rows, column):
-                if "." in possible_marks(text):
-                    return ".", []
-        if self.decimal and (self._has_comma_cells or not self.workbook):
+        if self.decimal:
             return self.decimal, []
         separator, elsewhere = self.grid.separator, self._mark_elsewhere
-        points_are_plain = self.workbook or (elsewhere == "." if elsewhere else separator != ";")
+        points_are_plain = elsewhere == "." if elsewhere else separator != ";"
         if points_are_plain and not (self._has_comma_cells and any(self._cells_with(",", rows, column))):
             return ".", []
         votes: Counter[str] = Counter()

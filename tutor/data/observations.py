@@ -7,6 +7,7 @@ import numpy as np
 from tutor.data.grid import Indexes
 from tutor.data.layout import is_rule
 from tutor.data.numbers import NumberReader
+from tutor.data.odd_rows import find_odd_rows
 from tutor.data.spelling import is_number, is_word, quote, read_number
 from tutor.data.summaries import Label, find_label, statistics_in
 from tutor.errors import TutorError
@@ -14,11 +15,7 @@ from tutor.text import plural
 
 _SUMMARY = "a summary of the data, not an observation"
 _NOTE_OPENING = re.compile(r"(?!#N/A)[#*†©]+ ?[^\W\d]|[^\W\d][\w ]*:(?!\S)")
-_ODD_WORDS = (b"total", b"sum", b"mean", b"average", b"#", b"---", b"===", b"___")
-_ODD_CELL = re.compile(b"|".join(_ODD_WORDS))
-_LOWER_CASE = bytes(range(256)).lower()
 _TAIL_ROWS = 40
-_MAX_ODD_ROWS = 2_000
 _LONG_FILE = 200
 
 
@@ -47,7 +44,7 @@ class Sieve:
         while end > max(1, len(rows) - _TAIL_ROWS) and self._may_be_footer(int(rows[end - 1])):
             end -= 1
         body = self._without_unlabelled_summary(self._without_odd_rows(rows[:end]))
-        labels = {row: find_label(self.grid.row(row), self.spaced) for row in rows[end:].tolist()}
+        labels = {row: find_label(self.grid.row(row)) for row in rows[end:].tolist()}
         in_footer, in_company = False, len({label.word for label in labels.values() if label}) > 1
         for row, label in labels.items():
             if label and self._is_summary(row, label, body, in_footer, in_company):
@@ -59,7 +56,19 @@ class Sieve:
                 self._leave_out(row, "a note, not an observation")
             else:
                 body = np.append(body, row)
-        return body
+        return self._without_rows_under_a_summary(body)
+
+    def _without_rows_under_a_summary(self, rows: Indexes) -> Indexes:
+        """A few labelled rows under the last summary may be more of the same, such as a quartile."""
+        split = np.searchsorted(rows, max(self.left_out.get(_SUMMARY, [0])))
+        under = rows[split:].tolist() if 0 < split >= len(rows) - _TAIL_ROWS // 4 else []
+        if not under or not all(any(map(is_word, self.grid.row(row))) for row in under):
+            return rows
+        if not self._settle(under[0], "it comes under a summary of the rows above it"):
+            return rows
+        for row in under:
+            self._leave_out(row, _SUMMARY)
+        return rows[:split]
 
     def _leave_out(self, row: int, reason: str) -> None:
         self.left_out.setdefault(reason, []).append(row)
@@ -85,7 +94,7 @@ class Sieve:
 
     def _may_be_footer(self, row: int) -> bool:
         cells = self.grid.row(row)
-        return is_rule(cells) or find_label(cells, self.spaced) is not None or self._is_note(row)
+        return is_rule(cells) or find_label(cells) is not None or self._is_note(row)
 
     def _is_note(self, row: int) -> bool:
         """A line of prose. In doubt the row stays, so that a mistyped number is reported."""
@@ -100,35 +109,43 @@ class Sieve:
         values = [cells[each] for each in number_columns if each < len(cells)]
         if not any(map(is_word, values)):
             return False
-        if announced or (column in number_columns and self._after_gap(row)):
+        if announced and not any(map(is_number, values)):
             return True
         words = sum(map(is_word, cells))
         if len(cells) != self.layout.width and words > self.layout.width - len(number_columns) + 1:
-            return not any(map(is_number, values))
-        return prose and column in number_columns and opening[0].isalpha()
+            # Between spaces, a name of several words pushes its numbers to the right.
+            shifted = [cells[-self.layout.width :][each] for each in number_columns if each < len(cells)]
+            return not any(map(is_number, values)) and not (
+                column < number_columns[0] and all(map(is_number, shifted))
+            )
+        return (
+            prose and column in number_columns and (announced or opening[0].isalpha() or self._after_gap(row))
+        )
 
     def _is_summary(self, row: int, label: Label, body: Indexes, in_footer: bool, in_company: bool) -> bool:
         """`in_footer`: a summary row has just been found. `in_company`: rows nearby have such labels too."""
         cells = self.grid.row(row)
         if label.column in self.layout.number_columns or (self.spaced and len(cells) > self.layout.width):
             return label.plain or in_footer or sum(map(is_word, cells)) <= self.layout.width
-        if self.totals == "keep" or not len(body):
+        if not len(body):
             return False
-        if in_footer or (label.plain and not any(map(is_number, cells))):
+        if in_footer or (label.plain and sum(map(bool, cells)) == 1):
             return True
         found = statistics_in(cells, body, self.reader)
         if subtotals := self.left_out.get(_SUMMARY):
             of_last_run = statistics_in(cells, body[body > max(subtotals)], self.reader)
             found = of_last_run if any(each & label.statistics for each in of_last_run) else found
         fitting = [bool(each & label.statistics) for each in found]
+        if self.totals == "keep" or not found:
+            return label.plain and len(found) > 1 and all(fitting)
         name = cells[label.column].encode()
         if any(name in batch for batch in self.grid.column(body[-10_000:], label.column)):
             return False  # A category, such as Average beside Good and Poor.
-        if label.plain and (any(fitting) or (found and all(found))):
+        if label.plain and (any(fitting) or all(found)):
             return True
-        if label.plain:
+        if label.plain or (self._after_gap(row) and not all(fitting)):
             return self._settle(row, "it is labelled as a summary, but its numbers do not fit the rows above")
-        if len(body) < 3 or not found or not all(fitting):
+        if len(body) < 3 or not all(fitting):
             return self.totals == "drop" and any(fitting)
         if in_company or "sum" in label.statistics or (len(found) > 1 and "mean" in label.statistics):
             return True
@@ -168,47 +185,20 @@ class Sieve:
         header = [] if self.layout.header is None else self.grid.row(self.layout.header)
         dropped: list[int] = []
         labelled: dict[int, Label] = {}
-        for row in self._odd_rows(rows, header):
+        for row in find_odd_rows(self.grid, rows, self.layout, header):
             cells = self.grid.row(row)
             if cells == header:
                 self._leave_out(row, "a repeat of the column names")
             elif cells and _is_comment(cells):
                 self._leave_out(row, "a comment")
             elif not is_rule(cells):
-                if self.totals != "keep" and (label := find_label(cells, self.spaced)):
+                if label := find_label(cells):
                     labelled[row] = label
                 continue
             dropped.append(row)
         if labelled:
             dropped += self._subtotals(labelled, _without(rows, [*dropped, *labelled]))
         return _without(rows, dropped)
-
-    def _odd_rows(self, rows: Indexes, header: list[str]) -> list[int]:
-        """A quick search of the first column, and the first column of text, for rows worth a closer look."""
-        text = np.frombuffer(self.grid.text, np.uint8)
-        starts = self.grid.starts.take(self.grid.first_cells.take(rows))
-        doubtful = np.flatnonzero(text.take(starts) - ord("0") > 9)
-        first, second = text.take(starts[doubtful]), text.take(starts[doubtful] + 1)
-        signed = ((first == ord("-")) | (first == ord("."))) & (second - ord("0") <= 9)
-        searches = [(0, rows[doubtful[~signed]])]
-        worded = [each for each in range(self.layout.width) if each not in self.layout.number_columns]
-        if worded and worded[0]:
-            searches.append((worded[0], rows))
-        found: set[int] = set()
-        for column, candidates in searches:
-            name = header[column].encode().lower() if column < len(header) and header[column] else None
-            offset = 0
-            for cells in self.grid.column(candidates, column, _LOWER_CASE):
-                joined = b"\n".join(cells)
-                if any(word in joined for word in _ODD_WORDS) or (name and name in joined):
-                    odd = [
-                        i for i, cell in enumerate(cells, offset) if cell == name or _ODD_CELL.search(cell)
-                    ]
-                    found.update(candidates[odd].tolist())
-                if len(found) > _MAX_ODD_ROWS:
-                    return []  # So many are the data themselves.
-                offset += len(cells)
-        return sorted(found)
 
     def _subtotals(self, labelled: dict[int, Label], plain: Indexes) -> list[int]:
         """The labelled rows that sum up the run of rows before them or, at the top, all the data."""
@@ -225,7 +215,7 @@ class Sieve:
                 found = statistics_in(self.grid.row(row), run, self.reader) if in_a_row < 4 else []
                 fitting = [bool(each & label.statistics) for each in found]
                 if label.plain and label.statistics == {"sum"}:
-                    is_subtotal = any(fitting) or self.totals == "drop"
+                    is_subtotal = sum(fitting) > (self.totals == "keep") or self.totals == "drop"
                 else:
                     is_subtotal = len(run) > 1 and len(found) > 1 and all(fitting)
             if is_subtotal:
@@ -233,7 +223,7 @@ class Sieve:
                 subtotals.append(row)
             elif label.plain and label.statistics == {"sum"}:
                 kept.append(row)
-        if kept:
+        if kept and not self.totals:
             self.warnings.append(
                 f"Kept {self._name(kept[0])}, which is not the sum of the rows above it. "
                 "To leave out such rows, use --totals drop."

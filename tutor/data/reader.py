@@ -2,7 +2,6 @@
 
 import re
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +9,11 @@ from charset_normalizer import from_bytes
 
 from tutor.data.columns import check_widths, column_names
 from tutor.data.grid import Grid, Indexes
-from tutor.data.layout import Layout, find_layout, is_rule, loose
+from tutor.data.layout import Layout, find_layout, is_rule
 from tutor.data.numbers import NumberReader
 from tutor.data.observations import Sieve
 from tutor.data.options import MAX_BYTES, MAX_ROWS, ReadOptions
+from tutor.data.sideways import turned_upright
 from tutor.data.spelling import quote
 from tutor.data.table import Table
 from tutor.errors import TutorError
@@ -55,7 +55,7 @@ def parse_table(content: bytes, name: str, options: ReadOptions = _DEFAULTS) -> 
         sheet = read_sheet(content, options)
         if sheet.has_columns:
             options = options._replace(separator="\t")
-        table = _parse_text(sheet.text, name, options, sheet.has_columns)
+        table = _parse_text(sheet.text, name, options)
     except TutorError as error:
         raise TutorError(f"{name}: {error}") from None
     table.notices[:0] = sheet.notices
@@ -81,7 +81,7 @@ def _decode(content: bytes) -> bytes:
     return text.removesuffix(b"\x1a")  # DOS marks the end of a file so.
 
 
-def _parse_text(text: bytes, name: str, options: ReadOptions, workbook: bool = False) -> Table:
+def _parse_text(text: bytes, name: str, options: ReadOptions) -> Table:
     # Lines are blanked, not removed, so that every row keeps its number.
     if declared := _SEPARATOR_LINE.match(text):
         options = options._replace(separator=options.separator or declared[1].decode())
@@ -92,15 +92,12 @@ def _parse_text(text: bytes, name: str, options: ReadOptions, workbook: bool = F
     grid, layout = find_layout(text, options)
     if grid.open_quote:
         raise TutorError(f"A quotation mark in {grid.place(len(grid.widths) - 1)} is never closed.")
+    grid, layout = turned_upright(grid, layout, options)
     rows: Indexes = np.flatnonzero(grid.used_widths)
-    if upright := _turned_upright(grid, rows, layout, options):
-        grid, layout = find_layout(upright, options._replace(separator="\t", header=True))
-        grid = replace(grid, sideways=True)
-        rows = np.flatnonzero(grid.used_widths)
     above, rows = np.split(rows, [np.searchsorted(rows, layout.first_row)])
     if len(rows) > MAX_ROWS:
         raise TutorError(f"It has more than {MAX_ROWS:,} rows, which is the limit.")
-    numbers = NumberReader(grid, layout, options.decimal, workbook)
+    numbers = NumberReader(grid, layout, options.decimal)
     sieve = Sieve(numbers, options.totals)
     rows = sieve.observations(rows)
     if not len(rows):
@@ -109,28 +106,6 @@ def _parse_text(text: bytes, name: str, options: ReadOptions, workbook: bool = F
     names = column_names(grid, rows, layout, notices)
     check_widths(grid, rows, len(names), notices)
     return Table(name, names, rows, numbers, notices)
-
-
-def _turned_upright(grid: Grid, rows: Indexes, layout: Layout, options: ReadOptions) -> bytes | None:
-    """Textbooks print a row for x and a row for y. If this is such a table, give it a column for each."""
-    if options.header is not None or not 2 <= len(rows) <= 20:
-        return None
-    top = layout.first_row if layout.header is None else layout.header
-    table = [grid.row(row) for row in rows.tolist() if row >= top]
-    labels = {loose(cells[0]) for cells in table}
-    if options.expected:
-        named = len(options.expected) > 1 and set(map(loose, options.expected)) <= labels
-    else:
-        named = len(table) == 2 and layout.header is None
-    if not named or layout.width < 3 or layout.number_columns != tuple(range(1, layout.width)):
-        return None
-    if any(len(cells) != layout.width for cells in table):
-        raise TutorError(
-            "Each row seems to be a variable, but the rows differ in length. Write NA for a gap."
-        )
-    return "\n".join(
-        "\t".join(" ".join(cell.split()) for cell in each) for each in zip(*table, strict=True)
-    ).encode()
 
 
 def _heading_notices(grid: Grid, above: Indexes, layout: Layout) -> list[str]:

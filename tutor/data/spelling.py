@@ -32,7 +32,7 @@ def read_number(text: str, decimal: str) -> tuple[float, str] | None:
     if len(text) > 400:
         return None
     # A spreadsheet marks a number kept as text with an apostrophe, or as ="12".
-    text = text.translate(_TO_ASCII).strip().removeprefix("'")
+    text = text.translate(_TO_ASCII).strip().strip("'‘“”")
     if text.startswith('="') and text.endswith('"'):
         text = text[2:-1]
     if text.startswith("(") and text.endswith(")"):

@@ -11,15 +11,17 @@ from tutor.data.numbers import CellError, NumberReader
 from tutor.data.spelling import is_number, is_word, read_number
 from tutor.stats.sample import Floats
 
-_SUM = "total[es]?|sum|summe|suma|soma|somm[ae]|gesamt|totaal|итого|合计|合計"
-_MEAN = "means?|averages?|avg|mittelwert|moyenne|m[eé]dia|promedio"
+_SUM = "total[es]?|totaal|sum|summe|suma|soma|somm[ae]|gesamt|итого|合计|合計|[σ∑] ?[xy]?$"
+_MEAN = "means?|averages?|avg|mittelwert|moyenne|m[eé]dia|promedio|x̄"
 _PLAIN_LABEL = re.compile(
-    rf"(grand |sub-? ?|column |overall |class |sample )?({_SUM}|{_MEAN})"
-    r"|median|variance|st(andar)?d?\.? ?dev(iation)?|[σ∑] ?[xy]?|x̄"
+    r"(grand |sub-? ?|column |overall |class |sample )?(totals?|sum|means?|averages?|avg)|[σ∑] ?[xy]?|x̄"
+)
+_OTHER_STATISTIC = re.compile(
+    r"median|(co)?variance|st(andar)?d?\.? ?(dev(iation)?|err(or)?)|correlation|sums? of (squares|products)"
 )
 # These may just as well name a person, a film or a state.
 _DOUBTFUL_LABEL = re.compile(
-    rf"({_SUM}|{_MEAN})\b.*|.*\b({_SUM}|{_MEAN})|(min|max)(imum)?|n|count|all|overall|sd|var"
+    rf"({_SUM}|{_MEAN})\b.*|.*\b({_SUM}|{_MEAN})|(min|max)(imum)?|n|count|all|overall|sd|var|r|range|q[1-3]"
 )
 _COLUMNS_CHECKED = 12
 
@@ -32,6 +34,8 @@ class Label(NamedTuple):
     @property
     def statistics(self) -> set[str]:
         """What the numbers beside this label would be."""
+        if _OTHER_STATISTIC.fullmatch(self.word):
+            return {"med", "var", "sd"}
         if re.search(_SUM, self.word):
             return {"sum"}
         if re.search(_MEAN, self.word):
@@ -39,15 +43,17 @@ class Label(NamedTuple):
         return {"sum", "mean"} if self.word.endswith("all") else {self.word[:3]}
 
 
-def find_label(cells: list[str], spaced: bool) -> Label | None:
-    """The row's first word if it could label a summary. Between spaces, a label may be several cells."""
+def find_label(cells: list[str]) -> Label | None:
+    """A plain Total or Mean in any cell, or else the row's first word if it could label a summary."""
+    first, doubtful = True, None
     for column, cell in enumerate(cells):
         word = cell[:60].casefold().strip("*:=.() ")
-        if _PLAIN_LABEL.fullmatch(word) or _DOUBTFUL_LABEL.fullmatch(word):
-            return Label(column, word, bool(_PLAIN_LABEL.fullmatch(word)))
-        if is_word(cell) and not spaced:
-            break
-    return None
+        if _PLAIN_LABEL.fullmatch(word) or (first and _OTHER_STATISTIC.fullmatch(word)):
+            return Label(column, word, plain=True)
+        if first and _DOUBTFUL_LABEL.fullmatch(word):
+            doubtful = Label(column, word, plain=False)
+        first &= not is_word(cell)
+    return doubtful
 
 
 def statistics_in(
@@ -58,7 +64,8 @@ def statistics_in(
     With `exact` only sums and means count, and a whole number does not pass for a rounded one.
     """
     found = []
-    for column in reader.layout.number_columns[:_COLUMNS_CHECKED]:
+    columns = reader.layout.number_columns[:_COLUMNS_CHECKED]
+    for column in columns[1:] if exact and len(columns) > 2 and not columns[0] else columns:  # Ids count on.
         if column >= len(cells) or not is_number(cells[column]):
             continue
         try:

@@ -12,7 +12,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from tutor.data.layout import loose
 from tutor.data.options import MAX_BYTES, ReadOptions
-from tutor.data.spelling import quote
+from tutor.data.spelling import possible_marks, quote
 from tutor.errors import TutorError
 from tutor.text import nearest
 
@@ -48,7 +48,9 @@ def read_sheet(content: bytes, options: ReadOptions) -> Sheet:
 
 def _text(value: object) -> str:
     if isinstance(value, float):
-        return repr(value).removesuffix(".0")
+        text = repr(value).removesuffix(".0")
+        # One more zero keeps a true 1.234 from being taken for 1234 beside text with decimal commas.
+        return text + "0" if text[-4:-3] == "." and "e" not in text and possible_marks(text) == ".," else text
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta | int | str):
         return " ".join(str(value).replace("\0", "").splitlines())
     return str(getattr(value, "value", ""))  # An error, such as #DIV/0!
