@@ -1,6 +1,6 @@
 import pytest
 
-from tests.plots.samples import CLASS_SIZE, SIX, course_sample
+from tests.plots.samples import CLASS_SIZE, SIX, course_sample, picture
 from tutor.labs.lab import Pointer
 from tutor.labs.registry import make_lab
 
@@ -79,6 +79,11 @@ def test_a_click_without_a_drag_changes_nothing():
     for gesture in ("press", "drag", "release"):
         lab.point(Pointer(gesture, 0, 56, 135))
     assert lab.command("undo") == "There is nothing to undo."
+
+
+def test_the_cursor_never_hides_a_point():
+    text = "".join(picture(lab_with((5, 5)).plots()[0], 55, 14))
+    assert "◉" in text and "┼" not in text
 
 
 def test_clear_and_reset_can_be_undone():

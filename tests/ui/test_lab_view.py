@@ -99,7 +99,7 @@ async def test_the_lab_follows_the_window_and_escape_leaves():
         for size in ((3, 2), (20, 6), (150, 45)):
             await user.pilot.resize_terminal(*size)
             await user.pilot.press("right")
-        assert screen_text(user.app).count("●") == 6
+        assert sum(map(screen_text(user.app).count, "●◉")) == 6
         await user.click(user.cell_of(50, 150))
         assert user.lab.points[:, -1] == pytest.approx([50, 150], abs=0.8)
         await user.pilot.press("escape")

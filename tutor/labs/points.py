@@ -236,10 +236,11 @@ class Points(Lab):
         # Leaving the held point out lets the drawing of the others be reused.
         x, y = self.points if self.held is None else np.delete(self.points, self.held, axis=1)
         layers: list[Layer] = data_and_lines(x, y, *lines)
-        index = self._under_cursor() if self._cursor_shown else self._picked
+        has_cursor = self._cursor_shown or not self._before_clicks
+        index = self._under_cursor() if has_cursor else self._picked
         if index is not None:
             layers.append(dot(self.points[0, index], self.points[1, index], inks.PICKED))
-        elif self._cursor_shown or not self._before_clicks:
+        elif has_cursor:
             layers.append(dot(*self.cursor, inks.CURSOR))
         return [Plot(self._x_axis, self._y_axis, tuple(layers), "Your points and their least-squares line.")]
 

@@ -16,6 +16,8 @@ from tutor.ui.prose import styled, wrap
 _PLAIN, _DIM, _BOLD = Style.null(), Style(dim=True), Style(bold=True)
 _KEY, _PICKED = Style(color="cyan", bold=True), Style(bold=True, reverse=True)
 _KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
+# Written ^v, the two arrows would be read as Ctrl+V.
+_ASCII_KEY_NAMES = _KEY_NAMES | {"up": "up/", "down": "down"}
 _GAP = 2
 _NARROWEST_PLOT = 30
 _ROOMY_PLOT = 48
@@ -124,9 +126,10 @@ class LabLayout:
         return lines
 
     def _keys(self, controls: Sequence[Control]) -> list[list[Piece]]:
+        names = _ASCII_KEY_NAMES if self._notation.ascii else _KEY_NAMES
         return [
             [
-                *(Piece(self._text(_KEY_NAMES.get(key, key)), _KEY, key) for key in keys),
+                *(Piece(self._text(names.get(key, key)), _KEY, key) for key in keys),
                 Piece(self._text(f" {job}"), _PLAIN, next(iter(keys)) if len(keys) == 1 else ""),
             ]
             for job, keys in controls
