@@ -1,6 +1,6 @@
 """Which earlier number explains why an answer differs from the exact value."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -8,63 +8,67 @@ from tutor.marking.search import Outcome, Search
 from tutor.stats.problem import is_column
 from tutor.stats.ref import Ref
 
+_MOST_STEPS_BACK = 8
+
 
 class Source(NamedTuple):
-    """An input, and the value that the learner must have used. A column has no single value."""
-
     ref: Ref
-    value: float | None
+    # Whether it was used just as the tutor showed it.
     shown: bool = False
 
 
-def trace(search: Search, outcome: Outcome, index: int) -> Source | None:
-    """The error behind a result if there is one, and otherwise the rounding that moved it most."""
-    seen = {search.target}
+def item(values: Any, member: int) -> Any:
+    """One member's item, from an array that may have fewer items than the crowd has members."""
+    return values is not False and values[..., member % values.shape[-1]]
+
+
+def trace(search: Search, outcome: Outcome, member: int, faulty: bool) -> Source | None:
+    """The error behind a result if it is `faulty`, and otherwise the rounding that moved it most."""
     source = None
-    while outcome.inputs:
-        ref, used, faulty = _weightiest(search, outcome, index)
-        if ref in seen or not (faulty or np.any(used != search.problem.exact(ref))):
+    for _ in range(_MOST_STEPS_BACK):
+        if not outcome.inputs:
             break
-        seen.add(ref)
-        value = None if is_column(ref) else float(used[0])
-        entries = search.entries(ref)
+        ref, used = _weightiest(search, outcome, member)
+        if (used == search.problem.exact(ref)).all():
+            break
+        entries = search.entries.get(ref, [])
+        as_typed = [entry for entry in entries if entry.reading.value == used]
         if not ref.name.startswith("["):
-            source = Source(
-                ref, value, any(entry.shown and entry.reading.value == value for entry in entries)
-            )
-        if any(entry.is_faulty if faulty else entry.reading.value == value for entry in entries):
+            source = Source(ref, any(entry.shown for entry in as_typed))
+        if as_typed or (faulty and (entries or _has_faulty_cell(search, ref))):
             break
-        if (earlier := _origin(search, ref, used, faulty)) is None:
+        if (earlier := _origin(search, ref, used, member, faulty)) is None:
             break
-        outcome, index = earlier
+        outcome = earlier
     return source
 
 
-def _weightiest(search: Search, outcome: Outcome, index: int) -> tuple[Ref, np.ndarray, bool]:
-    route, problem = outcome.route, search.problem
-    refs = [problem.canonical(ref) for ref in route.inputs]
-    used = outcome.values_behind(index)
-    exact = {
-        name: np.atleast_2d(problem.exact(ref)) for name, ref in zip(route.formula.names, refs, strict=True)
-    }
-    centre = route.formula.evaluate(exact)
+def _has_faulty_cell(search: Search, column: Ref) -> bool:
+    cells = (entries[0] for ref, entries in search.entries.items() if ref.name == column.name)
+    return is_column(column) and any(cell.is_faulty for cell in cells)
+
+
+def _weightiest(search: Search, outcome: Outcome, member: int) -> tuple[Ref, Any]:
+    """The faulty input or else the one that, taken alone, moves the result furthest from exact."""
+    formula, problem = outcome.route.formula, search.problem
+    refs = [problem.canonical(ref) for ref in outcome.route.inputs]
+    used = [item(pool.values, member) for pool in outcome.inputs]
+    exact = {name: problem.exact(ref) for name, ref in zip(formula.names, refs, strict=True)}
+    if len(refs) == 1:
+        return refs[0], used[0]
+    centre = formula.evaluate(exact)
 
     def weight(i: int) -> tuple[bool, float]:
-        alone = route.formula.evaluate(exact | {route.formula.names[i]: used[i].values})
-        return bool(used[i].faulty[0]), float(np.nan_to_num(np.abs(alone - centre), nan=np.inf).max())
+        shift = float(abs(formula.evaluate(exact | {formula.names[i]: used[i]}) - centre).max())
+        return bool(item(outcome.inputs[i].faulty, member)), shift if shift >= 0 else np.inf
 
     heaviest = max(range(len(refs)), key=weight)
-    return refs[heaviest], used[heaviest].values[0], bool(used[heaviest].faulty[0])
+    return refs[heaviest], used[heaviest]
 
 
-def _origin(search: Search, ref: Ref, used: np.ndarray, faulty: bool) -> tuple[Outcome, int] | None:
-    """The working that gave this very value or, behind an error, the nearest to it."""
-    best = None
+def _origin(search: Search, ref: Ref, used: Any, member: int, faulty: bool) -> Outcome | None:
+    """The working that gave this very value or, behind an error, any that carries the error."""
     for outcome in search.outcomes(ref):
-        gaps = np.abs(outcome.pool.values - used).max(axis=1)
-        gaps[np.isnan(gaps) | (outcome.pool.faulty != faulty)] = np.inf
-        if len(gaps) and (best is None or gaps.min() < best[0]):
-            best = float(gaps.min()), outcome, int(gaps.argmin())
-    if best is None or not best[0] < (np.inf if faulty else 1e-12 * np.abs(used).max()):
-        return None
-    return best[1:]
+        if item(outcome.pool.faulty, member) if faulty else (item(outcome.pool.values, member) == used).all():
+            return outcome
+    return None

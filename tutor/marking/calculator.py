@@ -23,11 +23,11 @@ _SPELLINGS = {
 _BY_LOWER_CASE = {name.lower(): name for name in QUANTITIES} | _SPELLINGS
 
 
-def resolve(typed_name: str, aliases: Mapping[str, str]) -> Ref:
-    """The value that a name means, in any case and in the learner's notation."""
+def resolve(typed_name: str, aliases: Mapping[str, str], otherwise: str) -> Ref:
+    """The value that a name means, in any case and in the learner's notation. `otherwise` is the last advice."""
     ref = Ref.parse(typed_name)
     names = _BY_LOWER_CASE | {alias.lower(): name for alias, name in aliases.items()}
     if ref.name.lower() not in names:
-        advice = nearest(ref.name, [*QUANTITIES, *aliases]) or " Type a number, or arithmetic such as 47/10."
+        advice = nearest(ref.name, [*QUANTITIES, *aliases]) or otherwise
         raise TutorError(f"I do not know '{ref.name[:30]}'.{advice}")
     return ref._replace(name=names[ref.name.lower()])

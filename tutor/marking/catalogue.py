@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tutor.errors import TutorError
-from tutor.stats.problem import Problem, Route
+from tutor.stats.problem import Problem, Route, is_column
 from tutor.stats.quantities import QUANTITIES, quantity_named
 from tutor.stats.quantities.definition import Mistake
 from tutor.stats.ref import Ref
@@ -63,6 +63,8 @@ def _shows(problem: Problem, ref: Ref, route: Route) -> bool | None:
 
 def hidden_mistakes(problem: Problem, ref: Ref) -> list[str]:
     """The mistakes that happen to give the right answer on these data."""
+    if ref.name not in QUANTITIES or not is_column(ref):
+        problem.value(ref)
     routes = mistake_routes(problem, ref)
     return [mistake_name(ref, mistake) for mistake, route in routes if _shows(problem, ref, route) is False]
 

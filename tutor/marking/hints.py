@@ -2,36 +2,80 @@
 
 from collections.abc import Callable
 
-from tutor.stats.problem import Problem
-from tutor.stats.quantities import QUANTITIES
+from tutor.stats.problem import Problem, Route, is_column
+from tutor.stats.quantities import QUANTITIES, is_datum
 from tutor.stats.ref import Ref
 from tutor.stats.rounding import show_number
-from tutor.stats.worked import in_symbols, taught_route, with_numbers
-
-_GIVENS = ("x", "y", "at", "alpha")
+from tutor.stats.worked import in_symbols, with_numbers, workable_routes, worked_solution
 
 
-def hint_ladder(problem: Problem, ref: Ref, known: Callable[[Ref], str | None]) -> list[str]:
-    """`known` gives the learner's own figure for a value, if they have one."""
-    quantity, solution = QUANTITIES[ref.name], problem.worked(ref)
-    route = taught_route(problem, ref)
-    if route is None:
+class Hints:
+    """Help by a route that suits what the learner has. `known` gives their own figure for a value, if any."""
+
+    def __init__(self, problem: Problem, ref: Ref, known: Callable[[Ref], str | None]) -> None:
+        self.problem = problem
+        self.ref = ref
+        self._known = known
+
+    def ladder(self) -> list[str]:
+        quantity, route = QUANTITIES[self.ref.name], self._best_route()
+        solution = worked_solution(self.problem, self.ref, route)
+        if route is None:
+            source = "this row of the data alone" if quantity.per_row else "the model, not from arithmetic"
+            return [
+                quantity.nudge,
+                f"{quantity.meaning} comes from {source}.",
+                "Use what the question describes.",
+                solution,
+            ]
         return [
             quantity.nudge,
-            f"{quantity.meaning}.",
-            "There is no formula to apply. Read it from what is given.",
+            f"Use `{in_symbols(self.problem, self.ref, route)}`.",
+            self._filled_in(route),
             solution,
         ]
 
-    def number_for(each: Ref) -> str | None:
-        is_given = each.name in _GIVENS or (each.name == "n" and ref.name != "n")
-        return known(each) or (show_number(float(problem.exact(each))) if is_given else None)
+    def _best_route(self) -> Route | None:
+        routes = workable_routes(self.problem, self.ref)
+        ready = (route for route in routes if all(map(self._has, route.inputs)))
+        near = (
+            route for route in routes if all(self._has(each) or self._step_to(each) for each in route.inputs)
+        )
+        return next(ready, None) or next(near, None) or next(iter(routes), None)
 
-    formula, numbers = in_symbols(problem, ref, route), with_numbers(problem, route, number_for)
-    if route.text.rpartition(": ")[2] in QUANTITIES:
-        substituted = f"It has the same value as {problem.label(route.inputs[0])}."
-    elif formula.endswith(numbers):
-        substituted = f"Work from the data: `{formula}`."
-    else:
-        substituted = f"With your numbers: `{problem.symbol(ref)} = {numbers}`."
-    return [quantity.nudge, f"Use `{formula}`.", substituted, solution]
+    def _has(self, ref: Ref) -> bool:
+        if is_column(ref):
+            rows = range(1, self.problem.sample.n + 1)
+            return is_datum(ref.name) or all(self._known(Ref(ref.name, position=row)) for row in rows)
+        return self._number(ref) is not None
+
+    def _number(self, ref: Ref) -> str | None:
+        if ref == self.ref:
+            return None
+        is_given = is_datum(ref.name) or ref.name in ("at", "alpha", "n")
+        return self._known(ref) or (show_number(float(self.problem.exact(ref))) if is_given else None)
+
+    def _step_to(self, ref: Ref) -> Route | None:
+        """A way to a missing input straight from what they have."""
+        routes = workable_routes(self.problem, ref)[:1]
+        if is_column(ref):
+            return next((r for r in routes if all(self._has(e) or self._step_to(e) for e in r.inputs)), None)
+        return next((r for r in routes if not r.reads_columns and all(map(self._has, r.inputs))), None)
+
+    def _filled_in(self, route: Route) -> str:
+        label = self.problem.label
+        if route.text.rpartition(": ")[2] in QUANTITIES:
+            return f"It has the same value as {label(route.inputs[0])}."
+        missing = [each for each in route.inputs if not (self._has(each) or self._step_to(each))]
+        numbers = with_numbers(self.problem, route, self._number_or_arithmetic)
+        if numbers == with_numbers(self.problem, route, lambda ref: None):
+            if missing and not route.reads_columns:
+                return f"First work out {' and '.join(map(label, missing))}."
+            if not route.reads_columns or "+" not in numbers:
+                return f"Work from the data: `{in_symbols(self.problem, self.ref, route)}`."
+        return f"With your numbers: `{self.problem.symbol(self.ref)} = {numbers}`."
+
+    def _number_or_arithmetic(self, ref: Ref) -> str | None:
+        if (number := self._number(ref)) or not (step := self._step_to(ref)):
+            return number
+        return with_numbers(self.problem, step, self._number)

@@ -1,132 +1,171 @@
-"""Judging one number: find the most ordinary explanation of it, honest or not. docs/marking.md has the policy."""
+"""Judging one number by its likeliest explanation, honest or not. docs/marking.md states the policy."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from tutor.marking.blame import Source, trace
-from tutor.marking.catalogue import mistake_name, mistake_routes
-from tutor.marking.pool import Pool, gives, joined
+from tutor.marking.blame import Source, item, trace
+from tutor.marking.catalogue import describe_mistake
+from tutor.marking.diagnosis import Explanation, explanations
 from tutor.marking.reading import Reading
-from tutor.marking.search import BUDGET, Outcome, Search
-from tutor.marking.slips import Slip, find_slips
+from tutor.marking.search import Outcome, Search
 from tutor.marking.verdict import Mark, Verdict
 from tutor.marking.work import Work
-from tutor.stats.problem import Problem
+from tutor.stats.problem import is_column
 from tutor.stats.quantities import QUANTITIES
 from tutor.stats.ref import Ref
 from tutor.stats.rounding import show_number
+from tutor.stats.sample import Floats
 from tutor.text import plural
 
 NOISE = 5e-4
 MOST_DRIFT = 0.1
-_ERRING = 4.0
-_PLACEHOLDING_ZEROS = 2.0
+# How much likelier honest work is than any one error: the benefit of the doubt.
+_HONESTY = 100.0
+# Rounding as ordinary as this is accepted whatever else could give the number.
+_ORDINARY = 0.02
+# A number of d digits is hit by accident about this often, over 10 to the d.
+_ACCIDENT = 2.0
+_STRAY = 0.05
+_PADDED = 0.05
+_CARRYING = 4
+_SCATTERED = 0.02
+_NEIGHBOURS = 2
+_LONGEST_MESSAGE = 190
 _UNEXPLAINED = "That is not it, and it matches no mistake that I know."
+_SQUARES = ("SS", "MS", "Sxx", "Syy", "R2", "var_")
 
 
 class Honest(NamedTuple):
-    cost: float
+    """The chance that valid work gives the number, and the likeliest such working."""
+
+    chance: float
     faulty: bool
     outcome: Outcome
-    pick: int
+    members: Floats
 
 
 class Marker:
-    def __init__(
-        self, problem: Problem, work: Work, ref: Ref, reading: Reading, decimals: int | None
-    ) -> None:
-        self.problem = problem
+    def __init__(self, work: Work, ref: Ref, reading: Reading, decimals: int | None) -> None:
         self.work = work
+        self.problem = work.problem
         self.ref = ref
         self.quantity = QUANTITIES[ref.name]
         self.reading = reading
         self.decimals = decimals
-        self.exact = problem.value(ref)
+        self.exact = float(self.problem.exact(ref))
+        # A lone digit such as 0 or 1 fits so many values that a mistake giving just that is likelier.
+        self.is_lone_digit = reading.is_lone_digit and decimals != 0 and not reading.is_exactly(self.exact)
 
     def mark(self) -> Mark:
-        exact = Pool.of(self.exact)
         with np.errstate(all="ignore"):
-            if self._costs(exact)[0] == 0 and not self._is_bare_digit():
+            if not self.is_lone_digit and self._fits(np.array([self.exact]), 1)[0] == 1:
                 return self._accept_exact()
-            shallow = Search(self.problem, self.work, self.ref, None)
-            honest = self._honest(shallow)
-            if honest and honest.cost <= 1 and not self._is_bare_digit():
-                return self._accept(shallow, honest)
-            if self._is_noise(self.exact):
-                return self._mark(Verdict.RIGHT, f"Right, but for the last digits: {self._exactly()}")
-            return self._weigh(Search(self.problem, self.work, self.ref, self.work.habit(self.reading)))
+            search = self.work.search(self.ref, self.reading)
+            honest = self._honest(search.outcomes(self.ref), search.habit.truncation)
+            return self._beyond_doubt(search, honest) or self._weigh(search, honest)
 
-    def _weigh(self, search: Search) -> Mark:
-        honest = self._honest(search)
-        cost = min(honest.cost if honest else np.inf, self._costs(Pool.of(self.exact))[0])
-        errors = [] if cost < _ERRING and not self._is_bare_digit() else self._errors(search)
-        if cost <= BUDGET and not (
-            errors and errors[0].cost + _ERRING <= cost + _ERRING * self._is_bare_digit()
-        ):
-            if honest is None or self._costs(Pool.of(self.exact))[0] <= honest.cost:
-                return self._accept_exact()
+    def _beyond_doubt(self, search: Search, honest: Honest | None) -> Mark | None:
+        """Ordinary rounding, or one formula on exact values and their answers as typed, needs no weighing."""
+        if self.is_lone_digit:
+            return None
+        is_ordinary = honest and honest.chance >= _ORDINARY
+        if honest and is_ordinary and not honest.faulty:
             return self._accept(search, honest)
-        if not errors:
-            return self._mark(Verdict.WRONG, _UNEXPLAINED)
-        return self._mark(Verdict.WRONG, errors[0].message, errors[0].name)
+        literal = self._literal(search)
+        if literal and not literal.faulty and not is_ordinary:
+            return self._accept(search, literal)
+        if self._is_noise():
+            return self._mark(Verdict.RIGHT, f"Right, but for the last digits: {self._exactly()}")
+        best = honest if is_ordinary else literal
+        return best and self._accept(search, best)
 
-    def _is_bare_digit(self) -> bool:
-        """A lone digit such as 0 or 1 fits so many values that a mistake giving just that is likelier."""
+    def _weigh(self, search: Search, honest: Honest | None) -> Mark:
+        from_exact = float(self._fits(np.array([self.exact]), 1)[0])
+        honest = honest or self._among_rare_results(search)
+        chance = max(honest.chance if honest else 0, from_exact)
+        errors = explanations(search, self.ref, self.reading)
+        doubt = 1 if self.is_lone_digit and errors and errors[0].name else _HONESTY
+        units_off = max(abs(self.reading.value - self.exact) / self.reading.to_three_digits.unit, 1)
+        if chance * doubt > _STRAY / units_off + sum(error.chance for error in errors):
+            return self._accept(search, honest) if honest and not from_exact else self._accept_exact()
+        accident = _ACCIDENT * 0.1 ** max(self.reading.coarsest.digits, 1)
+        if errors and errors[0].name and errors[0].chance > accident:
+            return self._mark(Verdict.WRONG, _say_both(errors), errors[0].name)
+        return self._mark(Verdict.WRONG, _UNEXPLAINED)
+
+    def _fits(self, values: Floats, truncation: float) -> Floats:
+        """For each value, the chance that it would be written as this number."""
         reading = self.reading
-        return (
-            not reading.places and reading.digits <= 1 and self.decimals != 0 and reading.value != self.exact
-        )
-
-    def _costs(self, pool: Pool) -> np.ndarray:
-        """Each candidate's cost as an explanation of the typed number; infinite where it is none."""
-        values, reading = pool.values[:, 0], self.reading
         if self.quantity.unrounded:
-            return np.where(np.abs(values - reading.value) < 1e-12, pool.costs, np.inf)
-        costs = np.where(gives(values, reading, reading.places > 0 or reading.digits > 1), pool.costs, np.inf)
-        coarse = reading.coarsest
-        if coarse is not reading and coarse.places:
-            for digits in {coarse.digits, min(max(coarse.digits, 3), reading.digits)}:
-                wider = reading._replace(places=digits - reading.digits, digits=digits)
-                extra = _PLACEHOLDING_ZEROS * max(3 - digits, 0)
-                costs = np.where(
-                    gives(values, wider, digits > 2), np.minimum(costs, pool.costs + extra), costs
-                )
-        return costs
+            return (abs(values - reading.value) < 1e-12) * 1.0
+        fits: Floats = reading.comes_from(values, truncating=False) * 1.0
+        if reading.places > 0 or reading.digits > 1:
+            fits = np.maximum(fits, reading.comes_from(values) * truncation)
+        if reading.coarsest.digits < min(3, reading.digits):
+            is_near = abs(values - reading.value) < MOST_DRIFT * abs(reading.value)
+            fits = np.maximum(
+                fits, (is_near & reading.coarsest.comes_from(values, truncating=False)) * _PADDED
+            )
+        return fits
 
-    def _honest(self, search: Search) -> Honest | None:
+    def _honest(self, outcomes: list[Outcome], truncation: float) -> Honest | None:
+        """Free of error unless nearly all who reach the number do so by carrying one."""
+        clean: list[Honest] = []
+        carried: list[Honest] = []
+        for outcome in outcomes:
+            values, faulty = outcome.pool
+            fits = self._fits(values, truncation)
+            parts = (
+                [(clean, fits)] if faulty is False else [(clean, fits * ~faulty), (carried, fits * faulty)]
+            )
+            for found, part in parts:
+                if chance := outcome.share * float(part.sum()) / len(part):
+                    found.append(Honest(chance, found is carried, outcome, part))
+        chances = [sum(each.chance for each in found) for found in (clean, carried)]
+        likeliest = max(
+            clean if chances[0] * _CARRYING > chances[1] else carried,
+            key=lambda each: each.chance,
+            default=None,
+        )
+        return likeliest and likeliest._replace(chance=sum(chances))
+
+    def _literal(self, search: Search) -> Honest | None:
         found = []
-        for outcome in search.outcomes(self.ref):
-            costs = self._costs(outcome.pool)
-            if len(costs):
-                pick = int((costs + 0.01 * outcome.pool.faulty).argmin())
-                if costs[pick] <= BUDGET:
-                    found.append(Honest(float(costs[pick]), bool(outcome.pool.faulty[pick]), outcome, pick))
-        return min(found, key=lambda honest: honest[:2], default=None)
+        for outcome in search.literal_outcomes(self.ref):
+            fits = self._fits(outcome.pool.values, 1) == 1
+            clean = fits & ~outcome.pool.faulty
+            if fits.any():
+                found.append(Honest(1, not clean.any(), outcome, clean if clean.any() else fits))
+        return min(found, key=lambda each: each.faulty, default=None)
 
-    def _is_noise(self, value: float) -> bool:
-        reading = self.reading
+    def _among_rare_results(self, search: Search) -> Honest | None:
+        """After many unseen roundings, hardly two members agree. The gaps between them are honest too."""
+        unit, found = self.reading.to_three_digits.unit, []
+        for outcome in search.outcomes(self.ref):
+            offsets = np.rint((outcome.pool.values - self.reading.value) / unit)
+            ordered = np.sort(offsets)
+            alone = ordered[1:-1][(ordered[1:-1] > ordered[:-2]) & (ordered[1:-1] < ordered[2:])]
+            place = int(alone.searchsorted(0))
+            if len(alone) > _SCATTERED * len(offsets) and _NEIGHBOURS <= place <= len(alone) - _NEIGHBOURS:
+                width = alone[place + _NEIGHBOURS - 1] - alone[place - _NEIGHBOURS]
+                nearest = offsets == alone[place]
+                faulty = bool(item(outcome.pool.faulty, int(nearest.argmax())))
+                found.append(
+                    Honest(outcome.share * 2 * _NEIGHBOURS / len(offsets) / width, faulty, outcome, nearest)
+                )
+        return max(found, key=lambda each: each.chance, default=None)
+
+    def _is_noise(self) -> bool:
+        reading, value = self.reading, self.exact
         if self.quantity.unrounded or abs(reading.value - value) > NOISE * abs(value):
             return False
-        # Whole-number arithmetic has no noise, and a wrong digit ahead of three right ones is a slip.
+        # Arithmetic that comes out exactly has no noise, and a wrong digit before three right ones is a slip.
         units = (reading.value - value) / reading.unit
         is_exact = (
             reading.digits <= 7 and abs(units - round(units)) < 1e-6 and round(value / reading.unit) % 10
         )
         return not is_exact and (abs(units) < 500 or round(units) % 1000 != 0)
-
-    def _errors(self, search: Search) -> list[Slip]:
-        """The mistakes and slips that explain the number, likeliest first."""
-        found = []
-        for mistake, route in mistake_routes(self.problem, self.ref):
-            if outcome := search.run(route):
-                cost = float(self._costs(outcome.pool).min(initial=np.inf))
-                found.append(Slip(cost, mistake_name(self.ref, mistake), mistake.message))
-        honest = joined([Pool.of(self.exact), *(outcome.pool for outcome in search.outcomes(self.ref))])
-        found += find_slips(search, honest, self.reading)
-        # The fewer the digits, the likelier a match by chance, and so the plainer it must be.
-        limit = min(BUDGET, 2.0 * max(self.reading.digits, 1) - 0.5)
-        return sorted((error for error in found if error.cost <= limit), key=lambda error: error.cost)
 
     def _mark(self, verdict: Verdict, message: str, mistake: str | None = None) -> Mark:
         return Mark(verdict, self.reading.value, self.exact, mistake, message)
@@ -138,13 +177,12 @@ class Marker:
     def _too_few_digits(self, value: float) -> str | None:
         """What to ask for, if the number stops short. Zeros left off the end are not missing digits."""
         reading = self.reading
-        if abs(reading.value - value) <= 1e-10 * abs(value) or reading.calculated:
+        if reading.is_exactly(value) or reading.calculated:
             return None
         if self.decimals is None:
-            digits = reading.digits if gives(np.array(value), reading) else reading.coarsest.digits
+            digits = reading.digits if reading.is_written_for(value) else reading.coarsest.digits
             return None if digits > 1 else "Give at least three significant digits."
-        asked = reading._replace(places=max(self.decimals, reading.places))
-        if gives(np.array(value), asked):
+        if reading._replace(places=max(self.decimals, reading.places)).is_written_for(value):
             return None
         return (
             f"Give at least {plural(self.decimals, 'decimal')}."
@@ -158,30 +196,25 @@ class Marker:
         return self._mark(Verdict.RIGHT, "Right.")
 
     def _accept(self, search: Search, honest: Honest) -> Mark:
-        value = float(honest.outcome.pool.values[honest.pick, 0])
-        source = trace(search, honest.outcome, honest.pick)
+        member = int(honest.members.argmax())
+        value = float(item(honest.outcome.pool.values, member))
+        source = trace(search, honest.outcome, member, honest.faulty)
         if honest.faulty:
             earlier = self._name(source) if source else "figures"
             return self._mark(
                 Verdict.CARRIED, f"Right method. It carries on from your earlier {earlier}, which was off."
             )
         if abs(value - self.exact) > MOST_DRIFT * self._yardstick() and not (source and source.shown):
-            effect = (
-                "made it negative, which it cannot be"
-                if value < 0 < self.exact and self._is_a_square()
-                else "moved it too far"
-            )
-            advice = f"Keep more digits in {self._name(source)}" if source else "Keep more digits on the way"
+            is_impossible = value < 0 < self.exact and self.ref.name.startswith(_SQUARES)
+            effect = "made it negative, which it cannot be" if is_impossible else "moved it too far"
+            where = f"in {self._name(source)}" if source else "on the way"
             return self._mark(
-                Verdict.IMPRECISE, f"Right method, but rounding has {effect}. {advice} and try again."
+                Verdict.IMPRECISE, f"Right method, but rounding has {effect}. Keep more digits {where}."
             )
         if advice := self._too_few_digits(value):
             return self._mark(Verdict.IMPRECISE, f"Right as far as it goes. {advice}")
         cause = f"Rounding {self._name(source)} gives" if source else "Your rounding gives"
         return self._mark(Verdict.RIGHT, f"Right. {cause} {self.reading.text}; {self._exactly()}")
-
-    def _is_a_square(self) -> bool:
-        return self.ref.name.startswith(("SS", "MS", "Sxx", "Syy", "R2", "var_"))
 
     def _yardstick(self) -> float:
         """The size that drift is measured against. A cell near zero is judged by the rest of its column."""
@@ -191,4 +224,14 @@ class Marker:
 
     def _name(self, source: Source) -> str:
         label = self.problem.label(source.ref)
-        return f"{label} column" if source.value is None else label
+        return f"{label} values" if is_column(source.ref) else label
+
+
+def _say_both(errors: list[Explanation]) -> str:
+    """The likeliest error, and a different mistake that fits about as well."""
+    first, *others = errors
+    rival = next((each.name for each in others if each.name and each.chance > first.chance / 2), None)
+    both = f"{first.message} Or perhaps you {describe_mistake(rival or '')}."
+    return (
+        both if rival and not rival.startswith("slip.") and len(both) <= _LONGEST_MESSAGE else first.message
+    )

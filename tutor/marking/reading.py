@@ -1,15 +1,19 @@
 """Reading a typed number, and how precise it claims to be."""
 
+import math
 import re
 from decimal import Decimal
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from tutor.errors import TutorError
 from tutor.stats.expression import normalised
 
+# In units of the last digit. Lets 2.675, stored as 2.67499…, round as it does on paper.
+NUDGE = 1e-8
 _CALCULATED_DIGITS = 11
 _LARGEST_EXPONENT = 308
 _LABEL = re.compile(r"^(?:[^=≈~<>!]*[^\W\d][^=≈~<>!]*)?[=≈~]\s*")
+_PLAIN = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _NUMBER = re.compile(
     r"(?P<sign>[-+]?)\s*[$€£]?(?P<body>[0-9.,][0-9.,' ’_]*?)\s*"
     r"(?:(?:[eE]|[*x]\s*10\s*\^\s*)\(?(?P<exponent>[-+]?[0-9]{1,4})\)?)?\s*(?P<percent>%?)"
@@ -57,13 +61,45 @@ class Reading(NamedTuple):
             return f"{self.value:.{7 if self.calculated else min(self.digits, 15)}g}".replace("-", "−")
         return f"{self.value + 0.0:.{max(self.places, 0)}f}".replace("-", "−")
 
+    def without_zeros(self, least: int) -> Self:
+        """The number with closing zeros taken as mere padding, down to `least` significant digits."""
+        if self.calculated or self.digits <= least:
+            return self
+        figures = f"{abs(self.value):.{min(self.digits, 15) - 1}e}".partition("e")[0].replace(".", "")
+        digits = max(len(figures.rstrip("0")), least)
+        return self._replace(places=self.places - self.digits + digits, digits=digits)
+
     @property
     def coarsest(self) -> Self:
-        """A whole number's closing zeros may only hold places: 47600 may mean 4.76e4."""
-        if self.places or self.calculated or not self.value:
-            return self
-        zeros = self.digits - len(f"{abs(self.value):.0f}".rstrip("0"))
-        return self._replace(places=-zeros, digits=self.digits - zeros)
+        """A whole number's closing zeros may only hold places: 500 may mean 5e2."""
+        return self if self.places else self.without_zeros(least=1)
+
+    @property
+    def to_three_digits(self) -> Self:
+        """The same, supposing that they kept three digits or more: 47600 means 4.76e4."""
+        return self if self.places or self.value % 10 else self.without_zeros(least=3)
+
+    def comes_from(self, values: Any, truncating: bool = True) -> Any:
+        """Which values give this number when rounded (halves either way) or truncated."""
+        unit, typed = self.to_three_digits.unit, self.value
+        noise = unit * NUDGE + abs(typed) * 2e-13
+        if not truncating:
+            return abs(values - typed) <= unit / 2 + noise
+        if not typed:
+            return abs(values) < unit - noise
+        # From half a unit short of the typed number to just under a whole unit beyond it.
+        return abs(values - (typed + math.copysign(1, typed) * (unit / 4 - noise))) <= 0.75 * unit
+
+    @property
+    def is_lone_digit(self) -> bool:
+        return not self.places and self.digits <= 1
+
+    def is_exactly(self, value: Any) -> Any:
+        return abs(value - self.value) <= 1e-11 * abs(self.value) + (not self.value) * 1e-300
+
+    def is_written_for(self, value: float) -> bool:
+        """Whether every digit typed, closing zeros included, belongs to the value."""
+        return bool(self._replace(calculated=True).comes_from(value))
 
     def as_share(self) -> Self:
         """The same digits, read as a percentage."""
@@ -72,12 +108,16 @@ class Reading(NamedTuple):
 
 def bare_answer(typed: str) -> str:
     """The answer without a leading `b =`, a trailing `=`, or the working before its last `=`."""
+    if _PLAIN.fullmatch(typed):
+        return typed
     text = _LABEL.sub("", normalised(typed).rstrip("= "), count=1)
     return text.rpartition("=")[2].strip() if not re.search("[<>!=]=", text) else text
 
 
 def read_number(text: str) -> list[Reading]:
     """Every number that the text could mean: two for 1,027, and none when it is not a plain number."""
+    if _PLAIN.fullmatch(text):
+        return [Reading.of(Decimal(text))]
     match = _NUMBER.fullmatch(text)
     if match is None:
         return []
@@ -93,3 +133,15 @@ def read_number(text: str) -> list[Reading]:
                 raise TutorError("That number is too large or too small to work with.")
             readings.append(Reading.of(number))
     return list(dict.fromkeys(readings))
+
+
+def reading_of(typed: str, value: float) -> Reading:
+    """The reading that the marker settled on, found again from what was typed and its value."""
+    try:
+        readings = read_number(bare_answer(typed).lstrip("±"))
+    except TutorError:
+        readings = []
+    candidates = (each for reading in readings for each in (reading, reading.as_share()))
+    return next((each for each in candidates if each.is_exactly(value)), None) or Reading.from_calculation(
+        value
+    )

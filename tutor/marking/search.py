@@ -1,194 +1,254 @@
-"""Every number that a formula could give in this learner's hands.
+"""What a formula gives in the hands of each member of the crowd, given the learner's answers so far.
 
-Each input may be exact, as they typed it, as it still stood in their calculator, or a rounding of one of
-those; a step that they never typed is worked out by each of its own routes in turn. Only the cheapest few
-candidates are kept at each step, so the work is bounded whatever the sheet holds.
+An input that the learner answered is held as its `Entry` says. A step that they never typed is worked out
+by one of its own routes, and may be rounded.
 """
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tutor.errors import TutorError
-from tutor.marking.catalogue import mistake_routes
-from tutor.marking.pool import Indexes, Pool, gives, joined
+from tutor.marking.crowd import SIZE, Habit, Pool, round_for, split, spread, who
+from tutor.marking.reading import Reading
 from tutor.marking.verdict import Verdict
-from tutor.marking.work import Entry, Habit, Work
 from tutor.stats.problem import Problem, Route, is_column
-from tutor.stats.quantities import QUANTITIES, quantity_named
+from tutor.stats.quantities import QUANTITIES, is_datum, quantity_named
 from tutor.stats.ref import Ref
 from tutor.stats.rounding import show_number
 from tutor.stats.worked import read_shown
 
-BUDGET = 9.0
-_OTHER_ROUTE = 0.5
-_OLDER_ANSWER = 0.5
-_SHORTENING = 1.5
-_POOL_SIZE = 40
-_ROUNDED_FROM = 10
-_CALCULATOR_VALUES = 8
-_COMBINATIONS = 600
-_DISTRIBUTION_LOOKUPS = 40
 # Nobody works down a longer column by hand: software does, without rounding.
 ROWS_BY_HAND = 60
+_OTHER_ROUTE = 0.5
 _ORDER = {name: rank for rank, name in enumerate(QUANTITIES)}
 
 
+class Entry(NamedTuple):
+    """An answer, or a value shown. `held` is what the crowd carries on from it."""
+
+    reading: Reading
+    verdict: Verdict
+    order: int
+    held: Pool
+    shown: bool = False
+
+    @property
+    def is_faulty(self) -> bool:
+        """Whether it is an error, or follows from one."""
+        return self.verdict in (Verdict.WRONG, Verdict.CARRIED)
+
+
 class Outcome(NamedTuple):
-    """What a route gives, and for each result which candidate of each input went into it."""
+    """What a route gives from these inputs. `share` is the chance of taking it."""
 
     route: Route
     pool: Pool
     inputs: list[Pool]
-    picks: list[Indexes]
-
-    def values_behind(self, index: int) -> list[Pool]:
-        return [
-            pool.take(picks[index : index + 1]) for pool, picks in zip(self.inputs, self.picks, strict=True)
-        ]
+    share: float = 1.0
 
 
 class Search:
-    """Without a `habit` the search is shallow: inputs are only ever exact or as typed."""
-
-    def __init__(self, problem: Problem, work: Work, target: Ref, habit: Habit | None) -> None:
+    def __init__(self, problem: Problem, entries: Mapping[Ref, list[Entry]]) -> None:
         self.problem = problem
-        self.target = target
-        self._work = work
-        self._habit = habit
+        self.entries = entries
+        self.habit = Habit()
+        # Columns cost a number for every row, so only the first members work down them.
+        self._column_workers = SIZE // (4 if problem.sample.n <= 10 else 8 if problem.sample.n <= 24 else 16)
         self._pools: dict[Ref, Pool] = {}
         self._outcomes: dict[Ref, list[Outcome]] = {}
-        self._under_way: set[Ref] = set()
-        errors = [entry.order for entry in work.entries.get(target, ()) if entry.verdict == Verdict.WRONG]
-        self._first_error = min(errors, default=np.inf)
+        self._users: dict[Ref, list[Ref]] = {}
 
-    def entries(self, ref: Ref) -> list[Entry]:
-        """The answers that may be built on. An error cannot be excused by itself, or by what came of it."""
-        if ref == self.target:
-            return []
-        entries = self._work.entries.get(ref, ())
-        return [e for e in entries if e.verdict != Verdict.CARRIED or e.order < self._first_error]
+    def forget(self, ref: Ref) -> None:
+        """Drop what was worked out from a value that has changed."""
+        self._pools.pop(ref, None)
+        for user in self._users.pop(ref, ()):
+            self._outcomes.pop(user, None)
+            if user not in self.entries:
+                self.forget(user)
 
     def outcomes(self, ref: Ref) -> list[Outcome]:
         """What each valid route to a value gives."""
         if ref not in self._outcomes:
-            self._under_way.add(ref)
-            routes = enumerate(self.problem.routes(ref))
-            found = (
-                self.run(route, _OTHER_ROUTE * bool(i)) for i, route in routes if self._is_open(route, ref)
-            )
-            self._outcomes[ref] = [outcome for outcome in found if outcome]
-            self._under_way.remove(ref)
+            found = [each for route in self._open_routes(ref) if (each := self.run(route, is_column(ref)))]
+            total = 1 + _OTHER_ROUTE * (len(found) - 1)
+            self._outcomes[ref] = [
+                Outcome(each.route, each.pool, each.inputs, (_OTHER_ROUTE if i else 1) / total)
+                for i, each in enumerate(found)
+            ]
         return self._outcomes[ref]
 
-    def _is_open(self, route: Route, ref: Ref) -> bool:
-        """On the way to the target, a step leans on a later one only if the learner had that already."""
-        if ref == self.target:
-            return self._habit is not None or "[" not in route.text
-        if "[" in route.text and not self._habit:
-            return False
-        rank = _ORDER.get(ref.name, len(_ORDER))
-        own = self.entries(ref)
-        for each in route.inputs:
-            if _ORDER.get(each.name, -1) > rank and not is_column(each):
-                earlier = self.entries(self.problem.canonical(each))
-                if not earlier or (own and earlier[-1].order > own[0].order):
-                    return False
-        return True
+    def _open_routes(self, ref: Ref) -> list[Route]:
+        """A step leans on a later one only if the learner has that already, so no search goes in circles."""
+        routes = self.problem.routes(ref)
+        inputs, later = _needs(ref, routes)
+        for each in inputs:
+            self._users.setdefault(self.problem.canonical(each), []).append(ref)
+        return [
+            route
+            for route, needed in zip(routes, later, strict=True)
+            if not needed or all(map(self._has, needed))
+        ]
 
-    def run(self, route: Route, cost: float = 0) -> Outcome | None:
-        """The formula's results on the cheapest combinations of its inputs; None if one is undefined."""
+    def _has(self, ref: Ref) -> bool:
+        return self.problem.canonical(ref._replace(position=1) if is_column(ref) else ref) in self.entries
+
+    def results(self, ref: Ref) -> Pool:
+        """Each member's result by their own choice of route, before they write it down."""
+        outcomes = self.outcomes(ref)
+        pools = [outcome.pool for outcome in outcomes] or [self._exact(ref)]
+        if len(pools) == 1 or all(pool.values.shape[-1] == 1 for pool in pools):
+            return pools[0]
+        among = self._column_workers if is_column(ref) else SIZE
+        values = spread(pools[0].values, among)
+        faulty = any(pool.faulty is not False for pool in pools) and spread(pools[0].faulty, among)
+        takers = split(ref.name, tuple(outcome.share for outcome in outcomes), among)
+        for pool, members in zip(pools[1:], takers[1:], strict=True):
+            values.T[members] = _of(pool.values, members).T
+            if faulty is not False:
+                faulty[members] = _of(pool.faulty, members)
+        return Pool(values, faulty)
+
+    def run(self, route: Route, for_column: bool = False) -> Outcome | None:
+        """None if an input is undefined on these data."""
+        reads_columns = route.reads_columns
         try:
-            if self.problem.sample.n > ROWS_BY_HAND and any(map(is_column, route.inputs)):
-                return Outcome(route, Pool.of(self.problem.result(route), cost), [], [])
+            if reads_columns and self.problem.sample.n > ROWS_BY_HAND:
+                return Outcome(route, Pool(np.atleast_1d(self.problem.result(route))), [])
             inputs = [self.pool(ref) for ref in route.inputs]
         except TutorError:
             return None
-        limit = _DISTRIBUTION_LOOKUPS if "_p_value" in route.text else _COMBINATIONS
-        picks, costs = _combinations(inputs, cost, limit)
-        values, faulty = {}, np.zeros(len(costs), bool)
-        for name, pool, chosen in zip(route.formula.names, inputs, picks, strict=True):
-            values[name] = pool.values.take(chosen, axis=0)
-            faulty |= pool.faulty.take(chosen)
-        return Outcome(route, Pool(route.formula.evaluate(values), costs, faulty), inputs, picks)
+        if reads_columns:
+            first = slice(self._column_workers)
+            inputs = [
+                Pool(pool.values[..., first], pool.faulty is not False and pool.faulty[first])
+                for pool in inputs
+            ]
+        values, faulty = _apply(route, inputs)
+        if reads_columns and not for_column:
+            values, faulty = _repeated(values), faulty is not False and _repeated(faulty)
+        return Outcome(route, Pool(values, faulty), inputs)
+
+    def literal_outcomes(self, ref: Ref) -> list[Outcome]:
+        """Each route on every mix of exact values and the learner's answers just as they were typed."""
+        found = []
+        for route in self.problem.routes(ref):
+            refs = [self.problem.canonical(each) for each in route.inputs]
+            if not any(each in self.entries for each in refs) or route.reads_columns:
+                continue
+            try:
+                versions = [self._as_typed(each) + [(self.problem.exact(each), False)] for each in refs]
+            except TutorError:
+                continue
+            mixes = np.array(list(product(*versions))).transpose(1, 2, 0)
+            inputs = [Pool(values, faulty > 0) for values, faulty in mixes]
+            found.append(Outcome(route, _apply(route, inputs), inputs))
+        return found
+
+    def _as_typed(self, ref: Ref) -> list[tuple[float, bool]]:
+        return [(entry.reading.value, entry.is_faulty) for entry in self.entries.get(ref, ())]
 
     def pool(self, ref: Ref) -> Pool:
-        if ref in self._pools:
-            return self._pools[ref]
-        canonical = self.problem.canonical(ref)
-        if canonical in self._under_way:
-            return self._gather(canonical, derive=False)
-        self._pools[ref] = pool = self._gather(
-            canonical, derive=self._habit is not None or ref == self.target
+        """What each member holds for a value."""
+        if ref not in self._pools:
+            canonical = self.problem.canonical(ref)
+            if canonical != ref:
+                return self.pool(canonical)
+            self._pools[ref] = self._answered(ref) if ref in self.entries else self._unanswered(ref)
+        return self._pools[ref]
+
+    def _exact(self, ref: Ref) -> Pool:
+        return Pool(np.asarray(self.problem.exact(ref))[..., None])
+
+    def _answered(self, ref: Ref) -> Pool:
+        latest, *older = self.entries[ref]
+        if not older:
+            return latest.held
+        values, faulty = spread(latest.held.values), spread(latest.held.faulty)
+        for age, entry in enumerate(older):
+            members = who("uses an older answer", f"{ref.name} {age}")
+            values[members], faulty[members] = (
+                _of(entry.held.values, members),
+                _of(entry.held.faulty, members),
+            )
+        return Pool(values, faulty)
+
+    def _unanswered(self, ref: Ref) -> Pool:
+        among = self._column_workers if is_column(ref) else SIZE
+        if is_datum(ref.name):
+            return self._as_displayed(self._exact(ref), among)
+        if quantity_named(ref.name).unrounded:
+            faulty = [outcome.pool for outcome in self.outcomes(ref) if outcome.pool.faulty is not False]
+            return faulty[0] if faulty else self._exact(ref)
+        values, faulty = self.results(ref)
+        in_passing = is_column(ref) or ref.name.startswith(("[", "sum_"))
+        if not (in_passing and is_short(values)):
+            values = spread(values, among)
+            round_for(values, "rounds in passing" if in_passing else "rounds a step", ref.name, self.habit)
+        return self._with_cells(ref, Pool(values, faulty)) if is_column(ref) else Pool(values, faulty)
+
+    def _as_displayed(self, data: Pool, among: int) -> Pool:
+        """Data with many digits are shown rounded, and may be worked on like that."""
+        numbers = data.values.ravel().tolist()
+        if all(len(repr(number)) < 9 for number in numbers):
+            return data
+        values = spread(data.values, among)
+        displayed = np.array([read_shown(show_number(number)) for number in numbers]).reshape(
+            data.values.shape
         )
-        return pool
+        values[..., who("carries the typed number", "data", among)] = displayed
+        return Pool(values)
 
-    def _gather(self, ref: Ref, derive: bool) -> Pool:
-        quantity, entries = quantity_named(ref.name), self.entries(ref)
-        exact = Pool.of(self.problem.exact(ref))
-        is_datum = ref.name in ("x", "y")
-        derived = [] if not derive or is_datum else [outcome.pool for outcome in self.outcomes(ref)]
-        unrounded = joined([exact, *derived]).cheapest(_POOL_SIZE, BUDGET) if derived else exact
-        if not entries:
-            held, shortening = unrounded, 0.0
-        else:
-            versions = [self._versions(ref, entry, unrounded if derive else None) for entry in entries]
-            held = joined([exact, *(pool.dearer(_OLDER_ANSWER * i) for i, pool in enumerate(versions))])
-            shortening = 0.0 if entries[0].shown else _SHORTENING
-        if is_datum and is_column(ref) and self._habit:
-            held = joined([held, Pool.of(np.array([read_shown(show_number(v)) for v in exact.values[0]]))])
-        elif self._habit and not (quantity.unrounded or is_datum):
-            rounded = held.take(slice(_ROUNDED_FROM)).roundings(self._habit)
-            held = joined([held, rounded.dearer(shortening)])
-        if ref.name in self._work.rows and is_column(ref):
-            held = self._with_cells(ref, held)
-        return held if held is exact else held.cheapest(_POOL_SIZE, BUDGET)
-
-    def _versions(self, ref: Ref, entry: Entry, derived: Pool | None) -> Pool:
-        """A number as typed, and the longer ones that it could have been read from."""
-        typed = Pool.of(entry.reading.value, faulty=entry.is_faulty)
-        if derived is None or entry.shown:
-            return typed
-        if entry.verdict == Verdict.WRONG:
-            derived = joined([derived, *self._mistaken(ref, derived)])
-        fitting = derived.take(gives(derived.values[:, 0], entry.reading.coarsest)).cheapest(
-            _CALCULATOR_VALUES, BUDGET
+    def _with_cells(self, column: Ref, pool: Pool) -> Pool:
+        """The column with the learner's own cells written in."""
+        rows = [ref.position for ref in self.entries if ref.name == column.name and ref.position]
+        if not rows:
+            return pool
+        values, faulty, first = (
+            spread(pool.values, self._column_workers),
+            pool.faulty,
+            slice(self._column_workers),
         )
-        if not len(fitting.costs):
-            return typed
-        # The typed number vouches for whatever it took to reach it.
-        costs = fitting.costs - fitting.costs[0]
-        return joined([typed, Pool(fitting.values, costs, np.full(len(costs), entry.is_faulty))])
-
-    def _mistaken(self, ref: Ref, derived: Pool) -> list[Pool]:
-        self._pools[ref] = derived
-        outcomes = [self.run(route) for _, route in mistake_routes(self.problem, ref)]
-        del self._pools[ref]
-        return [outcome.pool for outcome in outcomes if outcome]
-
-    def _with_cells(self, ref: Ref, column: Pool) -> Pool:
-        """The column's candidates, and each of them with the learner's own cells written in."""
-        cells = {row - 1: self.entries(ref._replace(position=row)) for row in self._work.rows[ref.name]}
-        latest = {index: entries[0] for index, entries in cells.items() if entries}
-        values = column.values.copy()
-        values[:, list(latest)] = [entry.reading.value for entry in latest.values()]
-        faulty = column.faulty | any(entry.is_faulty for entry in latest.values())
-        return joined([Pool(values, column.costs, faulty), column])
+        for row in rows:
+            cell = self.pool(Ref(column.name, position=row))
+            values[row - 1] = cell.values[first]
+            faulty = faulty if cell.faulty is False else faulty | cell.faulty[first]
+        return Pool(values, faulty)
 
 
-def _combinations(inputs: list[Pool], cost: float, limit: int) -> tuple[list[Indexes], np.ndarray]:
-    """The cheapest ways to take one candidate from each pool."""
-    costs = np.array([cost], float)
-    picks: list[Indexes] = []
-    for pool in inputs:
-        if len(pool.costs) == 1:
-            picks.append(np.zeros(len(costs), np.intp))
-            continue
-        totals = (costs[:, None] + pool.costs).ravel()
-        kept = (totals <= BUDGET).nonzero()[0]
-        if len(kept) > limit:
-            kept = kept[totals[kept].argsort(kind="stable")[:limit]]
-        earlier, latest = np.divmod(kept, len(pool.costs))
-        picks = [*(chosen.take(earlier) for chosen in picks), latest]
-        costs = totals.take(kept)
-    return picks, costs
+def is_short(values: Any) -> bool:
+    """Whether the whole crowd agrees on numbers with too few decimals to be worth rounding."""
+    return values.shape[-1] == 1 and all(
+        abs(v * 100 - round(v * 100, 0)) < 1e-7 for v in values.ravel().tolist()
+    )
+
+
+@lru_cache(maxsize=4096)
+def _needs(ref: Ref, routes: tuple[Route, ...]) -> tuple[set[Ref], list[list[Ref]]]:
+    """All the routes' inputs, and for each route those that are taught later than `ref`."""
+    rank = _ORDER.get(ref.name, len(_ORDER))
+    later = [
+        [each for each in route.inputs if _ORDER.get(each.name, -1) >= rank and not is_datum(each.name)]
+        for route in routes
+    ]
+    return {each for route in routes for each in route.inputs}, later
+
+
+def _apply(route: Route, inputs: list[Pool]) -> Pool:
+    values, faulty = {}, False
+    for name, pool in zip(route.formula.names, inputs, strict=True):
+        values[name] = pool.values
+        faulty = faulty if pool.faulty is False else faulty | pool.faulty
+    return Pool(route.formula.evaluate(values), faulty)
+
+
+def _of(values: Any, members: Any) -> Any:
+    """Some members' items, from an array that may have one item for all."""
+    return values if values is False or values.shape[-1] == 1 else values.take(members, axis=-1)
+
+
+def _repeated(values: Any) -> Any:
+    return values if len(values) == 1 else np.concatenate([values] * (SIZE // len(values)))

@@ -1,64 +1,138 @@
-"""Everything that a learner has answered or been shown, as the marker needs it."""
+"""Everything that a learner has answered or been shown, and what they may be carrying on from it."""
 
-from collections import Counter, deque
-from typing import NamedTuple
+from collections import deque
 
+import numpy as np
+
+from tutor.marking.crowd import SIZE, Habit, Pool, draws, round_for, spread, who
+from tutor.marking.diagnosis import wrong_results
 from tutor.marking.reading import Reading
+from tutor.marking.search import Entry, Search, is_short
 from tutor.marking.verdict import Verdict
+from tutor.stats.problem import Problem
+from tutor.stats.quantities import QUANTITIES
 from tutor.stats.ref import Ref
+from tutor.stats.sample import Floats
 
 # Bounds that keep marking as quick on the thousandth answer as on the tenth.
 _VERSIONS_KEPT = 4
 _ANSWERS_THAT_SHOW_A_HABIT = 8
-
-
-class Entry(NamedTuple):
-    reading: Reading
-    verdict: Verdict
-    order: int
-    shown: bool = False
-
-    @property
-    def is_faulty(self) -> bool:
-        """Whether it is an error, or follows from one."""
-        return self.verdict in (Verdict.WRONG, Verdict.CARRIED)
-
-
-class Habit(NamedTuple):
-    """How this learner seems to round: to so many decimal places, or so many significant digits."""
-
-    places: tuple[int, ...]
-    digits: tuple[int, ...]
+_ENOUGH_MEMBERS = SIZE // 8
 
 
 class Work:
-    def __init__(self) -> None:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
         self.entries: dict[Ref, list[Entry]] = {}
-        self.rows: dict[str, set[int]] = {}
         self._rounded: deque[Reading] = deque(maxlen=_ANSWERS_THAT_SHOW_A_HABIT)
-        self._count = 0
+        self._truncations = self._roundings_up = self._count = 0
+        self._search = Search(problem, self.entries)
 
-    def add(self, ref: Ref, reading: Reading, verdict: Verdict, shown: bool = False) -> None:
+    def search(self, ref: Ref, reading: Reading) -> Search:
+        """The search in which to explain this answer. What it works out serves later answers too."""
+        errors = [entry for entry in self.entries.get(ref, ()) if entry.is_faulty]
+        search = Search(self.problem, self._without(ref, errors[-1].order)) if errors else self._search
+        readings = self._rounded if reading.calculated else [*self._rounded, reading]
+        search.habit = Habit.seen_in(readings, self._truncations, self._roundings_up)
+        return search
+
+    def _without(self, ref: Ref, since: int) -> dict[Ref, list[Entry]]:
+        """An error cannot be excused by itself, or by what came of it."""
+        usable = {
+            each: [entry for entry in entries if entry.verdict != Verdict.CARRIED or entry.order < since]
+            for each, entries in self.entries.items()
+            if each != ref
+        }
+        return {each: entries for each, entries in usable.items() if entries}
+
+    def add(self, refs: list[Ref], reading: Reading, verdict: Verdict, shown: bool = False) -> None:
+        """Take in one answer. `refs` are the names that its value goes by."""
+        with np.errstate(all="ignore"):
+            held = self._shown(refs[0], reading) if shown else self._held(refs[0], reading, verdict)
         self._count += 1
-        kept = [entry for entry in self.entries.get(ref, ()) if entry.reading != reading]
-        if verdict == Verdict.RIGHT:
-            # Once corrected, an error can no longer be carried.
-            kept = [entry for entry in kept if not entry.is_faulty]
-        self.entries[ref] = [Entry(reading, verdict, self._count, shown), *kept][:_VERSIONS_KEPT]
-        if ref.position:
-            self.rows.setdefault(ref.name, set()).add(ref.position)
+        for ref in refs:
+            kept = [entry for entry in self.entries.get(ref, ()) if entry.reading != reading]
+            if verdict == Verdict.RIGHT:
+                # Once corrected, an error can no longer be carried.
+                kept = [entry for entry in kept if not entry.is_faulty]
+            self.entries[ref] = [Entry(reading, verdict, self._count, held, shown), *kept][:_VERSIONS_KEPT]
+            self._search.forget(ref)
+            if QUANTITIES[ref.name].per_row:
+                self._search.forget(Ref(ref.name))
 
-    def note_rounding(self, reading: Reading) -> None:
+    def _is_exact(self, ref: Ref, reading: Reading) -> bool:
+        return bool(reading.is_exactly(self.problem.exact(ref)))
+
+    def _shown(self, ref: Ref, reading: Reading) -> Pool:
+        """The number as displayed, its exact value by name, or any rounding that prose gave it."""
+        if self._is_exact(ref, reading) and is_short(np.array([reading.value])):
+            return self._as_it_is(ref, reading)
+        values = spread([self.problem.exact(ref)])
+        values[who("carries the typed number", ref.name)] = reading.value
+        round_for(values, "uses a version in prose", ref.name, Habit(truncation=0.05))
+        return Pool(values)
+
+    def _held(self, ref: Ref, reading: Reading, verdict: Verdict) -> Pool:
+        """The number as typed, the longer one in the calculator, a shorter one than either, or the exact one."""
+        is_faulty, exact = verdict in (Verdict.WRONG, Verdict.CARRIED), self.problem.exact(ref)
+        if self._is_exact(ref, reading) and not is_faulty:
+            return self._as_it_is(ref, reading)
+        if QUANTITIES[ref.name].unrounded:
+            values = spread([reading.value])
+        else:
+            search = self.search(ref, reading)
+            values = self._in_calculator(search, ref, reading, verdict)
+            if not reading.calculated:
+                self._note_rounding(reading, values)
+            values[who("carries the typed number", ref.name)] = reading.value
+            round_for(values, "shortens", ref.name, Habit(truncation=search.habit.truncation))
+        back = who("goes back to the exact value", ref.name)
+        values[back] = exact
+        if not is_faulty:
+            return Pool(values)
+        faulty = spread([True])
+        faulty[back] = False
+        return Pool(values, faulty)
+
+    def _as_it_is(self, ref: Ref, reading: Reading) -> Pool:
+        """An exact value, which is seldom worth shortening."""
+        values = np.array([self.problem.exact(ref)])
+        is_plain = is_short(values) and (QUANTITIES[ref.name].per_row or ref.name.startswith("sum_"))
+        if QUANTITIES[ref.name].unrounded or is_plain or reading.without_zeros(least=1).digits < 3:
+            return Pool(values)
+        values = spread(values)
+        round_for(
+            values, "shortens an exact number" if is_short(values[:1]) else "shortens", ref.name, Habit()
+        )
+        return Pool(values)
+
+    def _in_calculator(self, search: Search, ref: Ref, reading: Reading, verdict: Verdict) -> Floats:
+        """A member whose own result fits the typed number keeps it. The rest borrow one that does."""
+        own = spread(search.results(ref).values)
+        fits = reading.comes_from(own) & (verdict != Verdict.WRONG)
+        fitting = own[fits]
+        if len(fitting) == SIZE:
+            return fitting
+        if len(fitting) < _ENOUGH_MEMBERS:
+            honest = [outcome.pool.values for outcome in search.outcomes(ref)]
+            results = np.concatenate(
+                wrong_results(search, ref) if verdict == Verdict.WRONG else [own, *honest]
+            )
+            fitting = results[reading.comes_from(results)]
+        if not len(fitting) and verdict == Verdict.RIGHT:
+            return spread(
+                [self.problem.exact(ref) if reading.comes_from(self.problem.exact(ref)) else reading.value]
+            )
+        if not len(fitting):
+            # An error that we cannot retrace may have left any longer number behind.
+            return reading.value + (draws(f"unknown {ref.name}") - 0.5) * reading.to_three_digits.unit
+        return np.where(
+            fits, own, fitting.take((draws(f"borrows {ref.name}") * len(fitting)).astype(np.intp))
+        )
+
+    def _note_rounding(self, reading: Reading, longer: Floats) -> None:
         self._rounded.append(reading)
-
-    def habit(self, answer: Reading) -> Habit:
-        """The commonest precisions among this answer and the latest rounded ones."""
-        readings = [*self._rounded] if answer.calculated else [*self._rounded, answer]
-        places = Counter(reading.places for reading in readings)
-        digits = Counter(reading.digits for reading in readings)
-        most = max([*places.values(), *digits.values()], default=0)
-
-        def common(counts: Counter[int]) -> tuple[int, ...]:
-            return tuple(value for value, count in counts.most_common(2) if count >= 0.7 * most)
-
-        return Habit(common(places), common(digits))
+        beyond = sorted((abs(value) - abs(reading.value)) / reading.unit for value in longer[:16].tolist())
+        if reading.places > 0:
+            self._truncations += beyond[1] > 0.5001
+            self._roundings_up += beyond[-2] < -0.0001

@@ -1,7 +1,7 @@
 """Arithmetic as a tree of plain functions. Nothing outside FUNCTIONS can be reached from a formula.
 
 Values are numpy numbers or arrays, so one formula serves a single answer, a column, or a batch of candidates.
-Rows run along the last axis. Callers silence numpy's warnings and check for values that are not finite.
+Rows run along the first axis. Callers silence numpy's warnings and check for values that are not finite.
 """
 
 import ast
@@ -19,6 +19,7 @@ from tutor.stats.rounding import show_number
 
 Evaluate = Callable[[Mapping[str, Any]], Any]
 
+_TAIL_AREAS_WORKED_OUT = 24
 _AS_GOOD_AS_NORMAL = 1e9
 _TABLE_ROWS = np.array([30, 40, 50, 60, 80, 100, 120, 1000, _AS_GOOD_AS_NORMAL])
 _SHORT_TABLE_ROWS = np.array([30, 40, 60, 120, _AS_GOOD_AS_NORMAL])
@@ -32,6 +33,8 @@ def _each(function: Callable[..., float]) -> Callable[..., Any]:
             return math.nan
 
     def apply(*arguments: Any) -> Any:
+        if all(argument.size == 1 for argument in arguments):
+            return arguments[0] * 0 + guarded(*(argument.item() for argument in arguments))
         arrays = np.broadcast_arrays(*arguments)
         cases = list(zip(*(array.ravel().tolist() for array in arrays), strict=True))
         results = {case: guarded(*case) for case in set(cases)}
@@ -40,12 +43,43 @@ def _each(function: Callable[..., float]) -> Callable[..., Any]:
     return apply
 
 
+def _tail_area(function: Callable[..., float]) -> Callable[..., Any]:
+    """A batch of statistics holds a few common values and many rare ones. The rare ones are interpolated."""
+    each = _each(function)
+
+    def apply(statistics: Any, *dfs: Any) -> Any:
+        if np.size(statistics) <= _TAIL_AREAS_WORKED_OUT:
+            return each(statistics, *dfs)
+        # Where a batch disagrees on the degrees of freedom, the usual value will do.
+        dfs = tuple(np.sort(df)[len(df) // 2] if np.size(df) > 1 else df for df in dfs)
+        sizes = np.abs(statistics)
+        finite = np.sort(sizes[np.isfinite(sizes)])
+        if not len(finite):
+            return sizes * np.nan
+        knots = np.array(sorted({*finite[:: len(finite) // _TAIL_AREAS_WORKED_OUT + 1].tolist(), finite[-1]}))
+        return np.exp(np.interp(sizes, knots, np.log(each(knots, *dfs))))
+
+    return apply
+
+
 def _down(function: Callable[..., Any]) -> Callable[[Any], Any]:
-    return lambda column: function(np.atleast_1d(column), axis=-1, keepdims=True)
+    return lambda column: function(np.atleast_1d(column), axis=0)
 
 
 def _extreme(function: np.ufunc) -> Callable[..., Any]:
     return lambda first, *rest: reduce(function, rest, first) if rest else _down(function.reduce)(first)
+
+
+def _percentile(column: Any, percent: Any) -> Any:
+    """As numpy and R define it. numpy's own would import its masked arrays in the middle of a verdict."""
+    ordered = np.sort(np.atleast_1d(column), axis=0)
+    below, part = divmod((len(ordered) - 1) * np.ravel(percent)[0] / 100, 1)
+    lower, upper = ordered[int(below)], ordered[min(int(below) + 1, len(ordered) - 1)]
+    return lower + part * (upper - lower)
+
+
+def _where(extreme: Callable[..., Any]) -> Callable[[Any, Any], Any]:
+    return lambda column, by: column[extreme(by.reshape(len(by), -1)[:, 0])]
 
 
 def _round(value: float, decimals: float = 0) -> float:
@@ -70,22 +104,22 @@ FUNCTIONS: Mapping[str, Callable[..., Any]] = {
     "round": _each(_round),
     "sum": _down(np.add.reduce),
     "mean": _down(np.mean),
-    "median": _down(np.median),
+    "median": lambda column: _percentile(column, 50),
     "min": _extreme(np.minimum),
     "max": _extreme(np.maximum),
-    "count": lambda column: np.full((*column.shape[:-1], 1), float(column.shape[-1])),
-    "percentile": lambda column, at: np.percentile(column, np.ravel(at)[0], axis=-1, keepdims=True),
-    "sort": np.sort,
-    "first": lambda column: column[..., :1],
-    "last": lambda column: column[..., -1:],
-    "at_max": lambda column, by: np.take_along_axis(column, by.argmax(-1, keepdims=True), -1),
-    "at_min": lambda column, by: np.take_along_axis(column, by.argmin(-1, keepdims=True), -1),
+    "count": lambda column: np.full(column.shape[1:], float(len(column))),
+    "percentile": _percentile,
+    "sort": lambda column: np.sort(column, axis=0),
+    "first": lambda column: column[0],
+    "last": lambda column: column[-1],
+    "at_max": _where(np.argmax),
+    "at_min": _where(np.argmin),
     "t_critical": _each(distributions.t_critical),
-    "t_p_value": _each(distributions.t_p_value),
+    "t_p_value": _tail_area(distributions.t_p_value),
     "f_critical": _each(distributions.f_critical),
-    "f_p_value": _each(distributions.f_p_value),
+    "f_p_value": _tail_area(distributions.f_p_value),
     "z_critical": _each(lambda alpha: distributions.t_critical(alpha, _AS_GOOD_AS_NORMAL)),
-    "z_p_value": _each(lambda z: math.erfc(abs(z) / math.sqrt(2))),
+    "z_p_value": _tail_area(lambda z: math.erfc(abs(z) / math.sqrt(2))),
     "row_below": _table_row(_TABLE_ROWS, above=False),
     "row_above": _table_row(_TABLE_ROWS, above=True),
     "short_row_below": _table_row(_SHORT_TABLE_ROWS, above=False),

@@ -1,6 +1,7 @@
 """A formula as it is written on paper, in symbols or with numbers put in."""
 
 import ast
+import re
 from collections.abc import Mapping
 from functools import cache
 
@@ -32,19 +33,28 @@ def written(formula: str, numbers: Mapping[str, str] | None = None) -> str:
 
 def equation(symbol: str, formula: str | None) -> str:
     right = written(formula) if formula else symbol
-    return symbol if right == symbol else f"{symbol} = {right}"
+    return symbol if right.replace("·", "") == symbol else f"{symbol} = {right}"
 
 
-def _binding(text: str) -> int:
-    """How tightly a symbol or number holds together."""
+def _outside_brackets(text: str) -> str:
     outside, depth = "", 0
     for character in text:
         depth += character == "("
         outside += "" if depth else character
         depth -= character == ")"
-    if " − " in outside or " + " in outside or outside.startswith("−"):
+    return outside
+
+
+def is_sum(text: str) -> bool:
+    return any(sign in _outside_brackets(text) for sign in (" + ", " − "))
+
+
+def _binding(text: str) -> int:
+    """How tightly a symbol, a number or some arithmetic holds together."""
+    outside = _outside_brackets(text)
+    if is_sum(text) or outside.startswith("−"):
         return _SUM
-    if outside.startswith("Σ") or not outside or ("e" in outside and outside[0].isdigit()):
+    if not outside or re.search(r"^Σ|[×/]|\de", outside):
         return _PRODUCT
     return _POWER if outside.endswith(("²", "*")) else _ATOM
 
@@ -68,10 +78,16 @@ class _Writer:
                 return self.at_least(left, _ATOM) + "²", _POWER
             case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
                 sign = "+" if isinstance(op, ast.Add) else "−"
-                return f"{self.write(left)[0]} {sign} {self.at_least(right, _PRODUCT)}", _SUM
+                is_bare = sign == "+" and isinstance(right, ast.BinOp) and isinstance(right.op, ast.Add)
+                return (
+                    f"{self.write(left)[0]} {sign} {self.at_least(right, _SUM if is_bare else _PRODUCT)}",
+                    _SUM,
+                )
             case ast.BinOp(left, ast.Mult(), right):
                 sign = " × " if self.numbers else "·"
-                return self.at_least(left, _PRODUCT) + sign + self.at_least(right, _PRODUCT), _PRODUCT
+                is_fraction = isinstance(left, ast.BinOp) and isinstance(left.op, ast.Div)
+                first = self.at_least(left, _POWER if is_fraction else _PRODUCT)
+                return first + sign + self.at_least(right, _PRODUCT), _PRODUCT
             case ast.BinOp(left, _, right):
                 below, binding = self.write(right)
                 bare = binding > _PRODUCT or (isinstance(right, ast.Name) and below.startswith("Σ"))

@@ -1,8 +1,10 @@
 """One data set, and the exact value of every quantity on it."""
 
+import math
 import re
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -10,25 +12,32 @@ from tutor.errors import TutorError
 from tutor.stats import ols
 from tutor.stats.expression import calculate
 from tutor.stats.formula import Formula, defined_formula
-from tutor.stats.quantities import Quantity, quantity_named
+from tutor.stats.quantities import QUANTITIES, Quantity, is_datum, numbered, quantity_named, subscript
 from tutor.stats.ref import Ref
 from tutor.stats.rounding import show_number
 from tutor.stats.sample import Sample
-from tutor.text import plural, printable
+from tutor.text import nearest, plural, printable
 
 _FLOAT_NOISE = 1e-14
 _ROWS_IN_EVERY_TABLE = 30
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_REGRESSORS_BY_HAND = 6
 
 
-class Route(NamedTuple):
+class Undefined(TutorError):
+    """A well-formed question that these data cannot answer, such as t for a perfect fit."""
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
     """A formula tied to one value: `inputs` are what its names stand for there."""
 
     text: str
     formula: Formula
     inputs: tuple[Ref, ...]
+    reads_columns: bool
 
 
+@lru_cache(maxsize=4096)
 def is_column(ref: Ref) -> bool:
     return ref.position is None and ref.at is None and quantity_named(ref.name).per_row
 
@@ -39,7 +48,10 @@ def _bind(text: str, ref: Ref) -> Route | None:
     inputs = []
     for name in formula.names:
         quantity = quantity_named(name)
-        if quantity.per_row and (owner.per_row or owner.at == "x"):
+        base, regressor = numbered(name)
+        if regressor and not quantity.per_row:
+            inputs.append(Ref(base, position=regressor))
+        elif quantity.per_row and (owner.per_row or owner.at == "x"):
             inputs.append(Ref(name, ref.at, ref.position))
         elif quantity.per_row and (ref.position or 1) > 1:
             # The columns describe the first regressor only.
@@ -47,7 +59,19 @@ def _bind(text: str, ref: Ref) -> Route | None:
         else:
             position = ref.position if quantity.per_regressor and owner.per_regressor else None
             inputs.append(Ref(name, ref.at if quantity.at else None, position))
-    return Route(text, formula, tuple(inputs))
+    return Route(text, formula, tuple(inputs), any(map(is_column, inputs)))
+
+
+@lru_cache(maxsize=4096)
+def _routes(ref: Ref, kinds: frozenset[str], regressors: int) -> tuple[Route, ...]:
+    def for_each(term: re.Match[str]) -> str:
+        return "(" + " + ".join(re.sub(r"\w+", rf"\g<0>_{j + 1}", term[1]) for j in range(regressors)) + ")"
+
+    texts = [
+        t for t in quantity_named(ref.name).routes if regressors <= _REGRESSORS_BY_HAND or "each(" not in t
+    ]
+    bound = (_bind(re.sub(r"each\((.*?)\)", for_each, text), ref) for text in texts)
+    return tuple(route for route in bound if route and route.formula.model in kinds)
 
 
 class Problem:
@@ -58,9 +82,12 @@ class Problem:
         self.alpha = alpha
         self._exact: dict[Ref, Any] = {}
         single, centred = len(sample.x_names) == 1, sample.intercept
-        self._is = {
+        kinds = {
             "": True,
             "simple": single and centred,
+            "not_simple": not (single and centred),
+            "several": centred and not single,
+            "several_uncentred": not (centred or single),
             "origin": single and not centred,
             "single": single,
             "multiple": not single,
@@ -68,6 +95,7 @@ class Problem:
             "uncentred": not centred,
             "large": sample.n - len(sample.x_names) - centred > _ROWS_IN_EVERY_TABLE,
         }
+        self._kinds = frozenset(kind for kind, holds in kinds.items() if holds)
 
     @cached_property
     def fit(self) -> ols.Fit:
@@ -76,14 +104,16 @@ class Problem:
     def route(self, text: str, ref: Ref) -> Route | None:
         """The formula as a way to `ref`, or None when it does not suit this model."""
         route = _bind(text, ref)
-        return route if route and self._is[route.formula.model] else None
+        return route if route and route.formula.model in self._kinds else None
 
-    def routes(self, ref: Ref) -> list[Route]:
+    def routes(self, ref: Ref) -> tuple[Route, ...]:
         """The valid ways to a value, the taught one first."""
-        return [route for text in quantity_named(ref.name).routes if (route := self.route(text, ref))]
+        return _routes(ref, self._kinds, len(self.sample.x_names))
 
     def canonical(self, ref: Ref) -> Ref:
         """One spelling for each value: `b#1` is `b`, and `residual@70` is that row's."""
+        if ref.position is None and ref.at is None:
+            return ref
         if ref.position == 1 and quantity_named(ref.name).per_regressor:
             return ref._replace(position=None)
         if ref.at is None or not quantity_named(ref.name).per_row:
@@ -123,16 +153,16 @@ class Problem:
     def symbol(self, ref: Ref) -> str:
         """With several regressors, `b` and `x` carry the regressor's number."""
         quantity = quantity_named(ref.name)
-        if not (quantity.per_regressor and self._is["multiple"]):
+        if not (quantity.per_regressor and "multiple" in self._kinds):
             return quantity.symbol
-        number = str(ref.position or 1).translate(_SUBSCRIPTS)
+        number = subscript(ref.position or 1)
         return re.sub(r"\bb\b|x̄|(?<=Σ)x", lambda letter: letter[0] + number, quantity.symbol)
 
     def worked(self, ref: Ref) -> str:
-        from tutor.stats.worked import worked_solution
+        from tutor.stats.worked import taught_route, worked_solution
 
         self._check(ref)
-        return worked_solution(self, ref)
+        return worked_solution(self, ref, taught_route(self, ref))
 
     def evaluate(self, expression: str, names_used: list[Ref] | None = None) -> float:
         """An author's arithmetic on exact values. A comparison gives 1 or 0."""
@@ -141,7 +171,8 @@ class Problem:
             ref = Ref.parse(name)
             if names_used is not None:
                 names_used.append(ref)
-            return self.exact(ref) if is_column(ref) else np.float64(self.value(ref))
+            is_whole_column = ref.name in QUANTITIES and is_column(ref)
+            return self.exact(ref) if is_whole_column else np.float64(self.value(ref))
 
         try:
             return calculate(expression, look_up, logic=True)
@@ -149,7 +180,11 @@ class Problem:
             raise TutorError(f"In '{printable(expression.strip()[:60])}': {error}") from None
 
     def _check(self, ref: Ref) -> None:
-        quantity, name = quantity_named(ref.name), ref.name
+        name = ref.name
+        if name not in QUANTITIES:
+            advice = nearest(name, QUANTITIES) or " See docs/quantities.md."
+            raise TutorError(f"There is no quantity '{printable(name[:40])}'.{advice}")
+        quantity = QUANTITIES[name]
         if quantity.per_row and (ref.position is None) == (ref.at is None):
             raise TutorError(f"{name} has a value in every row. Pick one, as in {name}#1.")
         if not quantity.per_row and (quantity.at is None) != (ref.at is None):
@@ -157,7 +192,7 @@ class Problem:
             raise TutorError(f"{name} {needs}.")
         if quantity.at == "percent" and not 0 <= (ref.at or 0) <= 100:
             raise TutorError(f"{name} needs a percentage from 0 to 100.")
-        if ref.at is not None and quantity.at != "percent" and self._is["multiple"]:
+        if ref.at is not None and quantity.at != "percent" and "multiple" in self._kinds:
             raise TutorError(f"{ref} needs a model with one regressor.")
         if ref.position is not None:
             if not (quantity.per_row or quantity.per_regressor):
@@ -173,21 +208,28 @@ class Problem:
         if quantity.per_row and not is_column(ref):
             return self.exact(Ref(ref.name))[(self.canonical(ref).position or 1) - 1]
         value = self._from_definition(quantity, ref)
-        if value is None or not np.isfinite(value).all():
-            raise TutorError(self._why_undefined(ref))
+        if value is None or not math.isfinite(size := abs(value).max() if quantity.per_row else abs(value)):
+            raise Undefined(self._why_undefined(ref))
         if quantity.per_row:
-            sizes = np.abs(value)
-            return value if ref.name in "xy" else np.where(sizes < _FLOAT_NOISE * sizes.max(), 0.0, value)
-        value = np.float64(np.ravel(value)[0])
-        scale = self.route(quantity.scale, ref._replace(at=None)) if quantity.scale else None
-        is_noise = scale and abs(value) < _FLOAT_NOISE * np.ravel(self.result(scale))[0]
-        return np.float64(0) if is_noise else value
+            return value if is_datum(ref.name) else np.where(abs(value) < _FLOAT_NOISE * size, 0.0, value)
+        if quantity.scale and size < _FLOAT_NOISE * self._largest_term:
+            scale = self.route(quantity.scale, ref._replace(at=None))
+            if scale and size < _FLOAT_NOISE * self.result(scale):
+                return np.float64(0)
+        return np.float64(value)
+
+    @cached_property
+    def _largest_term(self) -> float:
+        """Above any quantity's `scale` on ordinary data, so that the scale need seldom be worked out."""
+        largest = max(abs(self.sample.regressors).max(), abs(self.sample.y).max(), 1e3)
+        return float(self.sample.n * largest**2)
 
     def _from_definition(self, quantity: Quantity, ref: Ref) -> Any:
         sample, index = self.sample, (ref.position or 1) - 1
-        given = {"x": sample.x, "y": sample.y, "alpha": self.alpha, "at": ref.at}
-        if ref.name in given:
-            return given[ref.name]
+        if ref.name in ("y", "alpha", "at"):
+            return {"y": sample.y, "alpha": self.alpha, "at": ref.at}[ref.name]
+        if is_datum(ref.name):
+            return sample.regressors[:, (numbered(ref.name)[1] or 1) - 1]
         if ref.name == "sum_x":
             return sample.regressors[:, index].sum()
         if callable(quantity.exact):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tutor.errors import TutorError
-from tutor.stats.formula_text import written
+from tutor.stats.formula_text import is_sum, written
 from tutor.stats.problem import Problem, Route, is_column
 from tutor.stats.quantities import quantity_named
 from tutor.stats.ref import Ref
@@ -19,15 +19,22 @@ _MOST_DIGITS = 13
 NumberFor = Callable[[Ref], str | None]
 
 
+def workable_routes(problem: Problem, ref: Ref) -> list[Route]:
+    """The routes that are fit to display and defined on these data, the taught one first."""
+    return [route for route in problem.routes(ref) if _works(problem, route)]
+
+
 def taught_route(problem: Problem, ref: Ref) -> Route | None:
-    """The first route that works on these data."""
-    for route in problem.routes(ref):
-        try:
-            if np.isfinite(problem.result(route)).all():
-                return route
-        except TutorError:
-            continue
-    return None
+    return next((route for route in problem.routes(ref) if _works(problem, route)), None)
+
+
+def _works(problem: Problem, route: Route) -> bool:
+    if "[" in route.text or route.formula.model == "large":
+        return False
+    try:
+        return bool(np.isfinite(problem.result(route)).all())
+    except TutorError:
+        return False
 
 
 def in_symbols(problem: Problem, ref: Ref, route: Route) -> str:
@@ -51,10 +58,10 @@ def with_numbers(problem: Problem, route: Route, number_for: NumberFor) -> str:
 
 def _terms(problem: Problem, column: str, number_for: NumberFor) -> str:
     n = problem.sample.n
-    terms = []
+    terms: list[str] = []
     for position in range(1, (n if n <= _TERMS_WRITTEN_OUT else _TERMS_BEFORE_DOTS) + 1):
         term = _cell(problem, Ref(column, position=position), number_for)
-        terms.append(f"({term})" if terms and term.startswith("−") else term)
+        terms.append(f"({term})" if (terms and term[0] == "−") or is_sum(term) else term)
     if any(len(term) > 12 for term in terms):
         terms = terms[: _TERMS_BEFORE_DOTS - 1]
     return " + ".join(terms + ["…"] * (len(terms) < n))
@@ -72,10 +79,9 @@ def _cell(problem: Problem, ref: Ref, number_for: NumberFor) -> str:
     )
 
 
-def worked_solution(problem: Problem, ref: Ref) -> str:
+def worked_solution(problem: Problem, ref: Ref, route: Route | None) -> str:
     """Inputs get as many digits as it takes for the arithmetic on display to give the result on display."""
     result = show_number(problem.value(ref))
-    route = taught_route(problem, ref)
     if route is None:
         return f"`{problem.symbol(ref)} = {result}`"
     digits = next((d for d in range(4, _MOST_DIGITS) if _holds(problem, route, d, result)), _MOST_DIGITS)
@@ -86,14 +92,18 @@ def worked_solution(problem: Problem, ref: Ref) -> str:
 
 
 def _chain(*sides: str) -> str:
-    return " = ".join(dict.fromkeys(" = ".join(sides).split(" = ")))
+    """An equation without sides that repeat one another."""
+    distinct: dict[str, str] = {}
+    for side in " = ".join(sides).split(" = "):
+        distinct.setdefault(side.replace("·", ""), side)
+    return " = ".join(distinct.values())
 
 
 def _holds(problem: Problem, route: Route, digits: int, result: str) -> bool:
     def displayed(value: float) -> float:
         return read_shown(show_number(value, digits=digits))
 
-    values = {}
+    values: dict[str, object] = {}
     for name, ref in zip(route.formula.names, route.inputs, strict=True):
         exact = problem.exact(ref)
         if not is_column(ref):
@@ -102,8 +112,11 @@ def _holds(problem: Problem, route: Route, digits: int, result: str) -> bool:
             values[name] = np.array([*map(displayed, exact)]) if len(exact) <= _TERMS_WRITTEN_OUT else exact
     with np.errstate(all="ignore"):
         value = float(np.ravel(route.formula.evaluate(values))[0])
-    decimals = None if "e" in result else len(result.partition(".")[2])
-    return show_number(value, decimals) == result
+    if "e" in result:
+        return show_number(value) == result
+    # A short result such as 541.5 claims to be exact, so it is held to more decimals than it shows.
+    decimals = max(len(result.partition(".")[2]), 2)
+    return show_number(value, decimals) == show_number(read_shown(result), decimals)
 
 
 def read_shown(text: str) -> float:

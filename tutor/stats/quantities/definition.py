@@ -2,7 +2,7 @@
 
 A formula is arithmetic on other quantities, by name. `at` is the number after a reference's @. Square
 brackets mark a sub-step that people write down and round. A prefix such as `simple:` limits a formula to
-one kind of model (see `Problem.applies`).
+one kind of model (`Problem` lists the kinds). `each(b * x)` is that term for every regressor, added up.
 """
 
 from collections.abc import Callable
@@ -47,4 +47,5 @@ class Quantity(NamedTuple):
     def formula(self) -> str:
         from tutor.stats.formula_text import equation
 
-        return f"`{equation(self.symbol, self.routes[0] if self.routes else None)}`"
+        taught = next((route for route in self.routes if not route.startswith("multiple:")), None)
+        return f"`{equation(self.symbol, taught)}`"

@@ -6,7 +6,7 @@ from tutor.stats.quantities.definition import Mistake, Quantity
 def _column(v: str, other: str, role: str, bar: str) -> tuple[Quantity, ...]:
     per_regressor = v == "x"
     return (
-        Quantity(v, v, f"The {role} variable", "Read it from the data.", per_row=True, total=f"sum_{v}"),
+        Quantity(v, v, f"The {role} variable", "Look along this row of the data.", per_row=True, total=f"sum_{v}"),
         Quantity(
             f"sum_{v}", f"Σ{v}", f"The total of `{v}`", f"Add up the `{v}` column.",
             routes=(f"sum({v})", f"n * {v}bar"),
@@ -31,7 +31,8 @@ def _column(v: str, other: str, role: str, bar: str) -> tuple[Quantity, ...]:
                 Mistake("other_column", f"{other}bar", "took the mean of the other column",
                         f"That is the mean of `{other}`. Use the `{v}` column."),
                 Mistake("median", f"median({v})", "gave the median",
-                        "That is the median, the middle value. For the mean, add them all and divide by `n`."),
+                        "That is the median, the middle value. "
+                        "For the mean, add them all and divide by `n`."),
                 Mistake("last_row_left_out", f"(sum_{v} - last({v})) / (n - 1)", "left out the last row",
                         "That is the mean without the last row. Count the rows again and use them all."),
                 Mistake("total_row_counted", f"2 * sum_{v} / (n + 1)", "counted the total as a row",

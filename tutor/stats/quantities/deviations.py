@@ -10,7 +10,8 @@ def square_mistakes(name: str, base: str) -> tuple[Mistake, ...]:
     return (
         Mistake("negative", f"-{name}", "gave a negative square",
                 "A square is never negative. On a calculator, put a negative number in brackets first."),
-        Mistake("not_squared", base, "did not square", "That is the value before squaring. Multiply it by itself."),
+        Mistake("not_squared", base, "did not square",
+                "That is the value before squaring. Multiply it by itself."),
         Mistake("absolute", f"abs({base})", "dropped the sign instead of squaring",
                 "You dropped the sign but did not square. Multiply the value by itself."),
         Mistake("doubled", f"2 * {base}", "doubled instead of squaring",
@@ -54,7 +55,8 @@ def _squares(v: str, other: str) -> tuple[Quantity, ...]:
     bar, total = _BARS[v], f"S{v}{v}"
     return (
         Quantity(
-            f"d{v}2", f"({v} − {bar})²", f"The squared deviation of `{v}`", "Multiply the deviation by itself.",
+            f"d{v}2", f"({v} − {bar})²", f"The squared deviation of `{v}`",
+            "Multiply the deviation by itself.",
             routes=(f"d{v}^2",),
             per_row=True,
             total=total,
@@ -71,17 +73,21 @@ def _squares(v: str, other: str) -> tuple[Quantity, ...]:
             total, total, f"The sum of squared deviations of `{v}`",
             f"Square each deviation of `{v}` from its mean, then add them up.",
             routes=(
-                f"sum(d{v}2)", f"sum_{v}2 - sum_{v}^2 / n", f"sum_{v}2 - n * {v}bar^2", f"sum_{v}2 - {v}bar * sum_{v}",
-                f"sum_{v}2 - [sum_{v}^2 / n]", f"(n - 1) * s{v}^2", *(("centred: SST",) if v == "y" else ()),
+                f"sum(d{v}2)", f"sum_{v}2 - sum_{v}^2 / n", f"sum_{v}2 - n * {v}bar^2",
+                f"sum_{v}2 - {v}bar * sum_{v}", f"sum_{v}2 - [sum_{v}^2 / n]", f"(n - 1) * s{v}^2",
+                *(("centred: SST",) if v == "y" else ()),
             ),
             mistakes=(
                 Mistake("no_correction", f"sum_{v}2", "left out the correction term",
-                        f"That is `Σ{v}²`, from the raw values. Subtract `(Σ{v})² / n` to measure from the mean."),
+                        f"That is `Σ{v}²`, from the raw values. "
+                        f"Subtract `(Σ{v})² / n` to measure from the mean."),
                 Mistake("squares_in_correction", f"sum_{v}2 - sum_{v}2 / n", f"used Σ{v}² for (Σ{v})²",
-                        f"You subtracted `Σ{v}² / n`. The correction is `(Σ{v})² / n`: add first, then square."),
+                        f"You subtracted `Σ{v}² / n`. "
+                        f"The correction is `(Σ{v})² / n`: add first, then square."),
                 Mistake("squares_squared", f"sum_{v}2 - sum_{v}2^2 / n", f"squared Σ{v}² in the correction",
                         f"You squared `Σ{v}²` in the correction. Square the plain total, `Σ{v}`."),
-                Mistake("correction_not_divided", f"sum_{v}2 - sum_{v}^2", "did not divide the correction by n",
+                Mistake("correction_not_divided", f"sum_{v}2 - sum_{v}^2",
+                        "did not divide the correction by n",
                         f"You subtracted all of `(Σ{v})²`. Divide it by `n` first."),
                 Mistake("mean_not_multiplied", f"sum_{v}2 - {v}bar^2", f"did not multiply {bar}² by n",
                         f"You subtracted `{bar}²` once. It comes off every row, so multiply it by `n`."),
@@ -92,7 +98,8 @@ def _squares(v: str, other: str) -> tuple[Quantity, ...]:
                 Mistake("variance", f"{total} / (n - 1)", "gave the sample variance",
                         f"That is the sample variance. `{total}` is the sum itself, not divided by `n − 1`."),
                 Mistake("variance_over_n", f"{total} / n", "gave the variance with divisor n",
-                        f"Some books do divide by `n` here, which is a valid convention. Our `{total}` is the sum itself."),
+                        "Some books do divide by `n` here, which is a valid convention. "
+                        f"Our `{total}` is the sum itself."),
                 Mistake("n_times", f"n * sum_{v}2 - sum_{v}^2", "gave the n-times form",
                         f"`n·Σ{v}² − (Σ{v})²` is a valid form in some books. Ours is that divided by `n`."),
                 Mistake("other_column", f"S{other}{other}", "used the other column",
@@ -119,7 +126,8 @@ def _raw_squares(v: str, other: str) -> tuple[Quantity, ...]:
             mistakes=(
                 Mistake("sum_squared", f"sum_{v}^2", "squared the total",
                         f"That is `(Σ{v})²`. Square each value first, then add."),
-                Mistake("not_squared", f"sum_{v}", "did not square", f"That is `Σ{v}`. Square each value first."),
+                Mistake("not_squared", f"sum_{v}", "did not square",
+                        f"That is `Σ{v}`. Square each value first."),
                 Mistake("other_column", f"sum_{other}2", "used the other column",
                         f"That is `Σ{other}²`. Use the `{v}` column."),
                 Mistake("centred", f"S{v}{v}", "squared the deviations",
@@ -137,8 +145,10 @@ def _standard_deviation(v: str, other: str) -> Quantity:
         routes=(f"sqrt({total} / (n - 1))", f"sqrt([{total} / (n - 1)])"),
         mistakes=(
             Mistake("divided_by_n", f"sqrt({total} / n)", "divided by n, not n − 1",
-                    "Dividing by `n` is a valid convention, for a whole population. For a sample we use `n − 1`."),
-            Mistake("no_root", f"{total} / (n - 1)", "gave the variance", "That is the variance. Take its square root."),
+                    "Dividing by `n` is a valid convention, for a whole population. "
+                    "For a sample we use `n − 1`."),
+            Mistake("no_root", f"{total} / (n - 1)", "gave the variance",
+                    "That is the variance. Take its square root."),
             Mistake("not_divided", f"sqrt({total})", "did not divide by n − 1",
                     f"That is `√{total}`. Divide by `n − 1` before taking the root."),
             Mistake("root_of_top", f"sqrt({total}) / (n - 1)", "took the root before dividing",
@@ -161,8 +171,10 @@ DEFINED = (
         mistakes=(
             Mistake("sign", "-dx * dy", "got the product's sign wrong",
                     "The sign is wrong. Like signs give a positive product, unlike signs a negative one."),
-            Mistake("added", "dx + dy", "added the deviations", "You added the two deviations. Multiply them."),
-            Mistake("raw", "x * y", "multiplied the raw values", "That is `x·y`. Multiply the two deviations."),
+            Mistake("added", "dx + dy", "added the deviations",
+                    "You added the two deviations. Multiply them."),
+            Mistake("raw", "x * y", "multiplied the raw values",
+                    "That is `x·y`. Multiply the two deviations."),
         ),
     ),
     Quantity(
@@ -181,18 +193,22 @@ DEFINED = (
             Mistake("means_not_multiplied", "sum_xy - xbar * ybar", "did not multiply x̄·ȳ by n",
                     "You subtracted `x̄·ȳ` once. It comes off every row, so multiply it by `n`."),
             Mistake("signs_dropped", "sum(abs(dxdy))", "dropped the signs of the products",
-                    "You added every product as if it were positive. Negative products count against the total."),
+                    "You added every product as if it were positive. "
+                    "Negative products count against the total."),
             Mistake("pairs_broken", "sum(sort(dx) * sort(dy))", "sorted the columns separately",
                     "That comes from sorting `x` and `y` separately. Keep each `x` with its own `y`."),
             Mistake("covariance", "Sxy / (n - 1)", "gave the sample covariance",
-                    "That is the sample covariance, a valid convention in some books. Our `Sxy` is the sum, undivided."),
+                    "That is the sample covariance, a valid convention in some books. "
+                    "Our `Sxy` is the sum, undivided."),
             Mistake("covariance_over_n", "Sxy / n", "gave the covariance with divisor n",
-                    "Some books do divide by `n` here, which is a valid convention. Our `Sxy` is the sum itself."),
+                    "Some books do divide by `n` here, which is a valid convention. "
+                    "Our `Sxy` is the sum itself."),
             Mistake("n_times", "n * sum_xy - sum_x * sum_y", "gave the n-times form",
                     "`n·Σxy − Σx·Σy` is a valid form in some books. Ours is that divided by `n`."),
             Mistake("summed_then_multiplied", "sum_dx * sum_dy", "added the deviations before multiplying",
                     "Deviations always add to nothing. Multiply within each row first, then add."),
-            Mistake("squares", "Sxx", "gave Sxx", "That is `Sxx`. Multiply each `x` deviation by its `y` deviation."),
+            Mistake("squares", "Sxx", "gave Sxx",
+                    "That is `Sxx`. Multiply each `x` deviation by its `y` deviation."),
         ),
     ),
     *_squares("x", "y"),
@@ -209,7 +225,8 @@ DEFINED = (
         ),
     ),
     Quantity(
-        "sum_xy", "Σxy", "The total of the products of `x` and `y`", "Multiply `x` by `y` in each row, then add.",
+        "sum_xy", "Σxy", "The total of the products of `x` and `y`",
+        "Multiply `x` by `y` in each row, then add.",
         routes=("sum(xy)",),
         scale="sum(abs(xy))",
         mistakes=(

@@ -26,12 +26,15 @@ def interval_ends(name: str, subject: str, centre: Quantity, margin: str, error:
                 Mistake("other_end", f"{centre.name} {other_sign} {margin}", "gave the other end",
                         f"That is the other end. The {word} limit lies {side} the estimate."),
                 Mistake("no_multiplier", f"{centre.name} {sign} {error}", "left out the critical value",
-                        f"You went one standard error {side} the estimate. Multiply it by the critical `t` first."),
+                        f"You went one standard error {side} the estimate. "
+                        "Multiply it by the critical `t` first."),
                 Mistake("z_for_t", f"{centre.name} {sign} z_critical(alpha) * {error}", "used z for t",
                         "You used the normal critical value. The spread is estimated, so use `t`."),
-                Mistake("one_tailed", f"{centre.name} {sign} t_critical(2 * alpha, df) * {error}", "used a one-tailed t",
+                Mistake("one_tailed", f"{centre.name} {sign} t_critical(2 * alpha, df) * {error}",
+                        "used a one-tailed t",
                         "You used the one-tailed critical value. An interval has two tails."),
-                Mistake("margin", margin, "gave the margin", f"That is the margin of error. Go that far {side} the estimate."),
+                Mistake("margin", margin, "gave the margin",
+                        f"That is the margin of error. Go that far {side} the estimate."),
             ),
         )
         for end, word, sign, other_sign, side in ends
@@ -41,7 +44,8 @@ def interval_ends(name: str, subject: str, centre: Quantity, margin: str, error:
 def margin_mistakes(error: str) -> tuple[Mistake, ...]:
     return (
         Mistake("z_for_t", f"z_critical(alpha) * {error}", "used z for t",
-                "You used the normal critical value. The spread is estimated, so use `t` with its degrees of freedom."),
+                "You used the normal critical value. "
+                "The spread is estimated, so use `t` with its degrees of freedom."),
         Mistake("no_multiplier", error, "left out the critical value",
                 "That is the standard error alone. Multiply it by the critical `t`."),
         Mistake("one_tailed", f"t_critical(2 * alpha, df) * {error}", "used a one-tailed t",
@@ -67,11 +71,14 @@ def _inference(c: str, other: str) -> tuple[Quantity, ...]:
             Mistake("over_variance", f"{c} / se_{c}^2", "divided by the variance",
                     "You divided by the variance. Divide by its root, the standard error."),
             Mistake("over_s", f"{c} / s", "divided by s",
-                    f"You divided by `s`, the spread of the residuals. Divide by the {noun}'s own standard error."),
+                    "You divided by `s`, the spread of the residuals. "
+                    f"Divide by the {noun}'s own standard error."),
             Mistake("extra_root_n", f"{c} / (se_{c} / sqrt(n))", "divided the standard error by √n",
-                    "You divided the standard error by `√n`, as for a mean. It already allows for the sample size."),
+                    "You divided the standard error by `√n`, as for a mean. "
+                    "It already allows for the sample size."),
             Mistake("sign_dropped", f"abs(t_{c})", "dropped the sign",
-                    f"The size is right, but `t` keeps the sign of the {noun}. Drop it only to compare with the table."),
+                    f"The size is right, but `t` keeps the sign of the {noun}. "
+                    "Drop it only to compare with the table."),
             Mistake("other_error", f"{c} / se_{other}", f"used the {_NOUNS[other]}'s standard error",
                     f"You divided by the {_NOUNS[other]}'s standard error. Use the {noun}'s own."),
             Mistake("other_coefficient", f"t_{other}", f"gave the {_NOUNS[other]}'s t",
@@ -84,10 +91,13 @@ def _inference(c: str, other: str) -> tuple[Quantity, ...]:
     p_value = Quantity(
         f"p_{c}", f"p({c})", f"The two-tailed p-value for the {noun}",
         "Find the area of the t curve beyond your statistic, in both tails.",
-        routes=(f"t_p_value(t_{c}, df)", f"2 * [t_p_value(t_{c}, df) / 2]", *(("simple: p_F",) if slope else ())),
+        routes=(
+            f"t_p_value(t_{c}, df)", f"2 * [t_p_value(t_{c}, df) / 2]", *(("simple: p_F",) if slope else ()),
+        ),
         per_regressor=slope,
         mistakes=(
-            Mistake("one_tail", f"p_{c} / 2", "gave one tail only", "That is one tail. The test is two-tailed, so count both."),
+            Mistake("one_tail", f"p_{c} / 2", "gave one tail only",
+                    "That is one tail. The test is two-tailed, so count both."),
             Mistake("complement", f"1 - p_{c}", "gave the area between the tails",
                     "That is the area between the tails. The p-value is the area outside."),
             Mistake("normal", f"z_p_value(t_{c})", "used the normal table",
@@ -107,7 +117,8 @@ def _inference(c: str, other: str) -> tuple[Quantity, ...]:
             *margin_mistakes(f"se_{c}"),
             Mistake("statistic", f"abs(t_{c}) * se_{c}", "used the test statistic for the critical value",
                     "You multiplied by the test statistic. Use the critical `t` from the table."),
-            Mistake("variance", f"t_crit * se_{c}^2", "used the variance", "You used the variance. Use its root, the standard error."),
+            Mistake("variance", f"t_crit * se_{c}^2", "used the variance",
+                    "You used the variance. Use its root, the standard error."),
             Mistake("extra_root_n", f"t_crit * se_{c} / sqrt(n)", "divided by √n",
                     "You divided by `√n`. The standard error already allows for the sample size."),
         ),
@@ -118,19 +129,24 @@ def _inference(c: str, other: str) -> tuple[Quantity, ...]:
 
 DEFINED = (
     Quantity(
-        "alpha", "level", "The significance level", "It is chosen before looking at the data.", unrounded=True, share=True
+        "alpha", "level", "The significance level", "It is chosen before looking at the data.",
+        unrounded=True, share=True,
     ),
     Quantity(
         "t_crit", "t*", "The two-tailed critical value of t",
-        "In the t table, find the row for the error degrees of freedom and the two-tailed column for your level.",
+        "In the t table, find the row for the error degrees of freedom and the two-tailed column for "
+        "your level.",
         routes=("t_critical(alpha, df)", *table_rows("t_critical(alpha, {})"), "simple: sqrt(F_crit)"),
         mistakes=(
             Mistake("one_tailed", "t_critical(2 * alpha, df)", "used the one-tailed value",
-                    "That is the one-tailed value. This test is two-tailed, so each tail gets half the level."),
+                    "That is the one-tailed value. "
+                    "This test is two-tailed, so each tail gets half the level."),
             Mistake("halved_twice", "t_critical(alpha / 2, df)", "halved the level twice",
-                    "You halved the level twice. A two-tailed column has already split it between the tails."),
+                    "You halved the level twice. "
+                    "A two-tailed column has already split it between the tails."),
             Mistake("z_for_t", "z_critical(alpha)", "used z for t",
-                    "That is the normal value. The spread is estimated, so read the t table at your degrees of freedom."),
+                    "That is the normal value. "
+                    "The spread is estimated, so read the t table at your degrees of freedom."),
             Mistake("df_n_minus_1", "centred: t_critical(alpha, n - 1)", "used n − 1 degrees of freedom",
                     "You read the row for `n − 1`. Regression has `n − K` degrees of freedom."),
             Mistake("df_n", "t_critical(alpha, n)", "used n degrees of freedom",

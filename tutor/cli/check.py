@@ -1,0 +1,112 @@
+"""`olstutor check`: mark work done on paper."""
+
+import argparse
+import json
+import shutil
+import sys
+import textwrap
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from tutor.cli.data_options import add_data_options, load_sample
+from tutor.errors import TutorError
+from tutor.marking.verdict import Verdict
+from tutor.stats.notation import SCHEMES, Notation
+from tutor.stats.ref import Ref
+from tutor.text import printable
+
+if TYPE_CHECKING:
+    from tutor.marking.paper import Answer, Marked
+
+_SIGNS = {"right": "✓", "carried": "✓", "imprecise": "◐", "wrong": "✗", "unreadable": "?"}
+_WIDEST = 100
+_ANSWER_WIDTH = 24
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", help="a data file, or - for standard input")
+    parser.add_argument("model", nargs="?", help="such as 'y ~ x'")
+    parser.add_argument(
+        "answers",
+        nargs="*",
+        metavar="NAME=ANSWER",
+        help="in the order worked out: b=0.96 a=81.3 yhat@50=129.3",
+    )
+    parser.add_argument("--alpha", type=float, default=0.05, help="the significance level (default 0.05)")
+    parser.add_argument("--notation", choices=SCHEMES, default="ab", help="the symbols in your textbook")
+    parser.add_argument("--json", action="store_true", help="print the marks as JSON, with the exact values")
+    parser.add_argument(
+        "--batch", action="store_true", help="mark many sheets: JSON Lines in, JSON Lines out"
+    )
+    add_data_options(parser)
+    # Lets an option stand among the answers.
+    parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign,assignment]
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.batch:
+        if args.file:
+            raise TutorError(
+                "--batch reads its sheets from standard input: olstutor check --batch < sheets.jsonl"
+            )
+        return _run_batch(args.alpha)
+    if not args.answers:
+        raise TutorError(
+            "Give a file, a model and your answers: olstutor check cars.csv 'price ~ age' b=-2.05"
+        )
+    from tutor.marking.paper import mark_paper
+
+    is_ascii = not args.json and "utf" not in (sys.stdout.encoding or "").lower()
+    notation = Notation(args.notation, is_ascii)
+    answers, alpha = _read_answers(args.answers, args.alpha, notation)
+    marks = mark_paper(load_sample(args), answers, alpha, notation)
+    if args.json:
+        print(json.dumps({"id": args.file, "marks": [mark.as_json() for mark in marks]}))
+    else:
+        _print_marks(marks, notation)
+    return None
+
+
+def _run_batch(alpha: float) -> None:
+    from tutor.marking.batch import replies
+
+    for reply in replies(sys.stdin.buffer, alpha):
+        # An autograder may wait for each reply before it sends the next sheet.
+        print(reply, flush=True)
+
+
+def _read_answers(words: list[str], alpha: float, notation: Notation) -> "tuple[list[Answer], float]":
+    from tutor.marking.calculator import resolve
+    from tutor.marking.paper import Answer
+
+    answers = []
+    for word in words:
+        name, equals, typed = word.partition("=")
+        if not (name and equals):
+            raise TutorError(f"Cannot read '{word[:40]}'. Write each answer like b=0.96, with no spaces.")
+        if name != "alpha":
+            answers.append(Answer(resolve(name, notation.aliases, " See docs/quantities.md."), typed))
+            continue
+        try:
+            alpha = float(typed)
+        except ValueError:
+            raise TutorError(f"Write the significance level like alpha=0.01, not '{word[:40]}'.") from None
+    return answers, alpha
+
+
+def _print_marks(marks: "list[Marked]", notation: Notation) -> None:
+    width = min(shutil.get_terminal_size().columns, _WIDEST)
+    labels = [_label(mark.answer.ref, mark.answer.typed) for mark in marks]
+    column = max(map(len, labels))
+    for label, mark in zip(labels, marks, strict=True):
+        head = notation.glyphs(f"{_SIGNS[mark.verdict]} {label:<{column}}  {mark.verdict:<10}  ")
+        message = mark.message.removeprefix("Right.").strip()
+        indent = " " * (len(head) if len(head) < width / 2 else 4)
+        print(textwrap.fill(message, width, initial_indent=head, subsequent_indent=indent) or head.rstrip())
+    counts = Counter(mark.verdict for mark in marks)
+    print("\n" + ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]) + ".")
+
+
+def _label(ref: Ref, typed: str) -> str:
+    typed = printable(typed).replace("\n", " ")
+    return f"{ref} = {typed if len(typed) <= _ANSWER_WIDTH else typed[: _ANSWER_WIDTH - 3] + '...'}"

@@ -1,0 +1,136 @@
+"""A fixed crowd of imagined honest learners, who differ in how they round and what they carry on.
+
+Members run along the last axis of every array. Their choices come from a hash, so a mark never varies.
+"""
+
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tutor.marking.reading import NUDGE, Reading
+from tutor.stats.sample import Floats
+
+Indexes = NDArray[np.intp]
+
+SIZE = 2048
+# The chances of each precision, as (count, is a count of significant digits), when it is not the usual one.
+_PRECISIONS = {(0, 0): 3, (1, 0): 10, (2, 0): 26, (3, 0): 16, (4, 0): 10, (5, 0): 3}
+_PRECISIONS |= {(2, 1): 5, (3, 1): 14, (4, 1): 10, (5, 1): 2, (6, 1): 1}
+_USUAL_PRECISION = 0.8
+_OWN_PRECISION = 0.85
+_GRADES = 256
+_POWERS_OF_TEN = 10.0 ** np.arange(-300, 301)
+# For each thing that a member may do, equally common chances of doing it at any one step.
+_TEMPERS = {
+    "rounds a step": (0, 0.1, 0.1, 0.5, 0.5, 0.5, 1),
+    "rounds in passing": (0, 0, 0.05, 0.05, 0.1, 0.4, 0.6),
+    "carries the typed number": (0, 0.5, 0.5, 0.5, 1),
+    "shortens": (0, 0, 0, 0, 0.05, 0.1, 0.6),
+    "shortens an exact number": (0, 0, 0, 0, 0, 0, 0.15),
+    "goes back to the exact value": (0.02,),
+    "uses an older answer": (0.25,),
+    "uses a version in prose": (0, 1),
+}
+
+
+class Pool(NamedTuple):
+    """What each member holds for one value, and whether it owes anything to an error.
+
+    Either may be a single item when all agree. A column has its rows first.
+    """
+
+    values: Any
+    faulty: Any = False
+
+
+class Habit(NamedTuple):
+    """The decimal places or significant digits that a learner usually keeps, and their chance of truncating."""
+
+    places: tuple[int, ...] = ()
+    digits: tuple[int, ...] = ()
+    truncation: float = 0.2
+
+    @classmethod
+    def seen_in(cls, readings: Sequence[Reading], truncations: int, roundings_up: int) -> Self:
+        places = [reading.places for reading in readings if 0 < reading.places < 12]
+        digits = [reading.digits for reading in readings if 1 < reading.digits < 12]
+        counts = [{value: values.count(value) for value in set(values)} for values in (places, digits)]
+        most = max([*counts[0].values(), *counts[1].values(), 0])
+        usual = [tuple(sorted(value for value in each if each[value] >= 0.7 * most)) for each in counts]
+        truncation = 0.6 if truncations > roundings_up / 4 else 0.05 if roundings_up > truncations else 0.2
+        return cls(usual[0], usual[1], truncation)
+
+
+@lru_cache(maxsize=1024)
+def draws(topic: str) -> Floats:
+    """A number from 0 to 1 for each member, unrelated to those on any other topic."""
+    bits = (np.arange(SIZE, dtype=np.uint64) + np.uint64(zlib.crc32(topic.encode()) << 12)) * np.uint64(
+        0x9E3779B97F4A7C15
+    )
+    for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
+        bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(multiplier)
+    return bits / 2.0**64
+
+
+@lru_cache(maxsize=1024)
+def who(does: str, step: str, among: int = SIZE) -> Indexes:
+    """The members who do something at a step."""
+    # One draw for both kinds of shortening, so that the same members do both.
+    tempers = np.array(_TEMPERS[does])
+    chances = tempers[(draws(does.removesuffix(" an exact number")) * len(tempers)).astype(np.intp)]
+    return (draws(f"{does} {step}") < chances)[:among].nonzero()[0]
+
+
+@lru_cache(maxsize=1024)
+def split(step: str, shares: tuple[float, ...], among: int = SIZE) -> list[Indexes]:
+    """The members who take each of a step's routes."""
+    choices = np.cumsum(shares).searchsorted(draws(f"route {step}")[:among] * sum(shares))
+    return [(choices == i).nonzero()[0] for i in range(len(shares))]
+
+
+def spread(values: Any, among: int = SIZE) -> Any:
+    """A copy with an item for each member."""
+    values = np.asarray(values)
+    copy = np.empty((*values.shape[:-1], among), values.dtype)
+    copy[...] = values
+    return copy
+
+
+def round_for(values: Floats, does: str, step: str, habit: Habit) -> None:
+    """Round, in place, the values of the members who would do so at this step."""
+    members, grades = _rounders(does, step, values.shape[-1])
+    counts, are_digits, shifts = _ways(habit)
+    chosen = values.take(members, axis=-1)
+    sizes = np.abs(chosen)
+    leading = np.floor(np.log10(sizes + 1e-280)).astype(np.intp)
+    scales = _POWERS_OF_TEN.take(counts.take(grades) - are_digits.take(grades) * leading, mode="clip")
+    values.T[members] = np.copysign(np.floor(sizes * scales + shifts.take(grades)) / scales, chosen).T
+
+
+@lru_cache(maxsize=1024)
+def _rounders(does: str, step: str, among: int) -> tuple[Indexes, Indexes]:
+    """Who rounds, and in which way: mostly the member's own, so that one way runs through their whole sheet."""
+    members = who(does, step, among)
+    grades = np.where(draws(f"own way {step}") < _OWN_PRECISION, draws("way"), draws(f"way {step}"))
+    return members, (grades[members] * _GRADES).astype(np.intp)
+
+
+@lru_cache(maxsize=512)
+def _ways(habit: Habit) -> tuple[Indexes, Indexes, Floats]:
+    """Equally likely ways to round: an index of a power of ten, whether it counts digits, and what is added."""
+    usual = [(count, 0) for count in habit.places] + [(count, 1) for count in habit.digits]
+    chances = Counter(
+        {way: chance / 100 * (1 - _USUAL_PRECISION * bool(usual)) for way, chance in _PRECISIONS.items()}
+    )
+    chances.update(dict.fromkeys(usual, _USUAL_PRECISION / max(len(usual), 1)))
+    grades = (np.arange(_GRADES) + 0.5) / _GRADES
+    counts, are_digits = np.array(list(chances))[np.cumsum(list(chances.values())).searchsorted(grades)].T
+    # The golden ratio spreads truncation, and halves that go down, evenly over the precisions.
+    manner = np.arange(_GRADES) * 0.6180339887 % 1
+    shifts = np.where(manner > 1 - habit.truncation, NUDGE, np.where(manner < 0.2, 0.5 - NUDGE, 0.5 + NUDGE))
+    return counts - are_digits + len(_POWERS_OF_TEN) // 2, are_digits.copy(), shifts
