@@ -9,6 +9,7 @@ import pytest
 from tests.support import go_to, new_learner
 from tutor.learning.learner import local_log_path
 from tutor.learning.log import Kind, StoreError
+from tutor.learning.standing import tally
 
 FORMAT_1 = Path(__file__).with_name("progress-format-1.sql")
 
@@ -24,7 +25,7 @@ def test_progress_stored_in_format_1_opens_whole(course):
     learner = new_learner(course)
     run = learner.open(learner.course.find("six"))
     assert learner.notation.scheme == "b0b1"
-    assert run.tally() == "2 of 6 questions right, 1 shown, 3 to do."
+    assert tally(run) == "2 of 6 questions right, 1 shown, 3 to do."
     assert (run.task.id, run.part.id, run.draft) == ("sheet", "dx#2", "-9")
     assert run.variant.problem("fresh").sample.x.tolist() == [4, 8, 10, 12, 16]
     assert [event.typed for event in learner.log.events("kind = 'answer' AND run = 1")] == ["345", "57.5"]

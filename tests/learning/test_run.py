@@ -2,6 +2,7 @@ import pytest
 
 from tests.support import FRONT, LESSON, PAGES, go_to, lesson_from, new_learner, right_answer, write_course
 from tutor.learning.log import Kind
+from tutor.learning.standing import tally
 
 
 @pytest.fixture
@@ -154,4 +155,4 @@ def test_the_five_steps_follow_the_data(course, significant, decision):
     while run.awaits_answer:
         run.answer("3.182" if run.part.id == "t_crit" else right_answer(run))
     assert run.page.answer_cell(run.task.parts[3]).text.startswith(decision)
-    assert run.tally() == "1 of 1 question right."
+    assert tally(run) == "1 of 1 question right."

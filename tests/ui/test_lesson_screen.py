@@ -103,6 +103,14 @@ async def test_a_draft_survives_a_resize_a_look_up_a_page_turn_and_ctrl_c(course
         assert (run.task.id, app.screen.editor.value) == ("slope", "541.5/5")
 
 
+async def test_typing_replaces_a_wrong_answer_even_after_leaving(course):
+    async with lesson_at(course, "slope") as (app, pilot, _):
+        await pilot.press("7", "enter", "ctrl+c")
+    async with lesson_at(course, None) as (app, pilot, _):
+        await pilot.press("8")
+        assert app.screen.editor.value == "8"
+
+
 async def test_a_huge_paste_is_refused_and_keeps_the_draft(course):
     async with lesson_at(course, "slope") as (app, pilot, _):
         await pilot.press("7")

@@ -96,9 +96,9 @@ class _Trial:
     def _try_task(self, task: Task, block: Block) -> None:
         if task.grid:
             self._try_grid(task.grid, block)
-        for ref in task.given or ():
-            if not is_column(ref):
-                self.variant.problem(task.dataset).value(ref)
+        for given in task.given or ():
+            if not is_column(given):
+                self.variant.problem(task.dataset).value(given)
         for part in task.parts:
             if (ref := part.ref) is None:
                 continue

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from tutor.errors import TutorError
+from tutor.learning.feedback import Feedback, verdict_feedback
 from tutor.learning.log import Event, Kind, Outcome
 from tutor.learning.page import Page
 from tutor.learning.record import ACCEPTED, Record
@@ -15,46 +16,13 @@ from tutor.marking.verdict import Verdict
 from tutor.plots.figures import learner_line_figure
 from tutor.plots.plot import Plot
 from tutor.stats.ref import Ref
-from tutor.text import plural, printable
+from tutor.text import printable
 
 if TYPE_CHECKING:
     from tutor.learning.learner import Learner
 
 MAX_KEPT_CHARACTERS = 300
-_HEADLINES = {
-    Verdict.RIGHT: "Right.",
-    Verdict.CARRIED: "Right method.",
-    Verdict.IMPRECISE: "Nearly there.",
-    Verdict.WRONG: "Not yet.",
-    Verdict.UNREADABLE: "",
-}
 _CHOICE_NUDGE = "Rule out what you can. The screen before this one may help."
-
-
-class Feedback(NamedTuple):
-    """`tone` is a verdict, "hint" or "revealed". `explain` follows once the whole question is finished."""
-
-    tone: str
-    headline: str
-    message: str
-    explain: str = ""
-    hints_left: int = 0
-    can_check_inputs: bool = False
-
-
-def _verdict_feedback(event: Event) -> Feedback:
-    """The marker's message may open with the verdict's own words; they are said once."""
-    headline = _HEADLINES[Verdict(event.verdict)]
-    opening, stop, rest = event.detail.partition(".")
-    if (
-        event.verdict in ACCEPTED
-        and opening.startswith("Right")
-        and len(opening) < 20
-        and rest[:1] in ("", " ")
-    ):
-        return Feedback(event.verdict, opening + stop, rest.strip())
-    said_already = event.verdict in ACCEPTED and opening.startswith("Right")
-    return Feedback(event.verdict, "" if said_already else headline, event.detail)
 
 
 class Run:
@@ -98,9 +66,6 @@ class Run:
     def open_steps(self) -> list[int]:
         steps = enumerate(self.lesson.steps)
         return [index for index, step in steps if step.question and not self.record.outcome(step.key)]
-
-    def count(self, outcome: Outcome) -> int:
-        return sum(self.record.outcome(question.id) == outcome for question in self.lesson.questions)
 
     def go(self, index: int) -> None:
         """Move to a step. Call `save_place` once it is on screen, so that no page turn waits for the disk."""
@@ -258,7 +223,7 @@ class Run:
             return Feedback(Outcome.REVEALED, "Shown:", latest.detail, explain)
         unexplained = latest.verdict == Verdict.WRONG and not latest.mistake
         can_check = unexplained and bool(self.page.inputs(part))
-        return _verdict_feedback(latest)._replace(explain=explain, can_check_inputs=can_check)
+        return verdict_feedback(latest)._replace(explain=explain, can_check_inputs=can_check)
 
     def check_inputs(self) -> Feedback:
         """Have the next answers be the current part's inputs, one at a time, at no cost."""
@@ -273,7 +238,7 @@ class Run:
             self.checking.pop(0)
             if not self.checking:
                 return Feedback("hint", "", "Those inputs are right, so look at how you combined them.")
-        return _verdict_feedback(event)
+        return verdict_feedback(event)
 
     @property
     def asking(self) -> str:
@@ -303,27 +268,3 @@ class Run:
     def question_number(self) -> str:
         number = sum(step.question is not None for step in self.lesson.steps[: self.page.index + 1])
         return f"Question {number} of {len(self.lesson.questions)}"
-
-    def state_of(self, index: int) -> str:
-        """How a step's question stands, in a few words."""
-        step = self.lesson.steps[index]
-        if step.question is None:
-            return ""
-        outcome, tries = self.record.outcome(step.key), self.record.wrong_tries(step.key)
-        if outcome == Outcome.CORRECT:
-            return f"right after {plural(tries, 'slip')}" if tries else "right"
-        return "answer shown" if outcome else "not answered yet"
-
-    def tally(self) -> str:
-        shown, left = self.count(Outcome.REVEALED), len(self.open_steps())
-        right = f"{self.count(Outcome.CORRECT)} of {plural(len(self.lesson.questions), 'question')} right"
-        return right + f", {shown} shown" * bool(shown) + f", {left} to do" * bool(left) + "."
-
-    def to_revisit(self) -> list[int]:
-        """The steps whose question is open, was revealed, or took several tries."""
-        return [
-            index
-            for index, step in enumerate(self.lesson.steps)
-            if step.question
-            and (self.record.outcome(step.key) != Outcome.CORRECT or self.record.wrong_tries(step.key) > 1)
-        ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from tutor.lesson.block import Block, FigureBlock, QuestionBlock, TableBlock
@@ -141,7 +142,9 @@ def parse_lesson(source: Source) -> tuple[Lesson, list[Fault]]:
     return Lesson(source.id, source.title, source, datasets, steps), faults
 
 
+@lru_cache(maxsize=256)
 def load_lesson(source: Source) -> Lesson:
+    """Kept, so that tutors forked by a class server share one copy."""
     lesson, faults = parse_lesson(source)
     source.refuse(faults)
     return lesson

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from rich.segment import Segment
 from rich.text import Text
 
+from tutor.learning.feedback import Feedback
 from tutor.learning.page import Cells
-from tutor.learning.run import Feedback, Run
+from tutor.learning.run import Run
 from tutor.plots.plot import Plot
 from tutor.plots.render import draw_plot
 from tutor.stats.notation import Notation

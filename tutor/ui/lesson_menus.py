@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from tutor.learning.run import Run
+from tutor.learning.standing import state_of, tally, to_revisit
 from tutor.lesson.source import Source
 from tutor.ui.menu import MenuScreen
 from tutor.ui.page_text import SIGNS
@@ -17,10 +18,10 @@ def _step_label(run: Run, index: int) -> Text:
 def outline_screen(run: Run) -> MenuScreen:
     """Dismissed with the step to go to."""
     rows = [
-        (_step_label(run, index), Text.assemble((run.state_of(index), "dim")))
+        (_step_label(run, index), Text.assemble((state_of(run, index), "dim")))
         for index in range(len(run.lesson.steps))
     ]
-    return MenuScreen(run.lesson.title, Text(run.tally()), rows, run.page.index)
+    return MenuScreen(run.lesson.title, Text(tally(run)), rows, run.page.index)
 
 
 def summary_screen(run: Run, following: Source | None) -> tuple[MenuScreen, list[int | str]]:
@@ -31,12 +32,12 @@ def summary_screen(run: Run, following: Source | None) -> tuple[MenuScreen, list
             ("next", (Text(run.learner.notation.plain(f"Next lesson: {following.title}")), Text()))
         )
     entries.append(("leave", (Text("Leave the lesson"), Text())))
-    revisit = [(index, (_step_label(run, index), Text(run.state_of(index)))) for index in run.to_revisit()]
+    revisit = [(index, (_step_label(run, index), Text(state_of(run, index)))) for index in to_revisit(run)]
     if revisit:
         entries += [("", None), *revisit]
     heading = (
         ("✓ Lesson complete", "bold green") if run.complete else ("◐ Some questions are still open", "bold")
     )
     advice = "\nChoose one from the list below to look at it again." if revisit else ""
-    words = Text.assemble(heading, "\n\n", run.tally(), advice)
+    words = Text.assemble(heading, "\n\n", tally(run), advice)
     return MenuScreen(run.lesson.title, words, [row for _, row in entries]), [action for action, _ in entries]

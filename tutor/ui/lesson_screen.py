@@ -7,8 +7,9 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 
+from tutor.learning.feedback import Feedback
 from tutor.learning.log import Outcome
-from tutor.learning.run import Feedback, Run
+from tutor.learning.run import Run
 from tutor.plots.plot import Plot
 from tutor.ui.chrome import KeyBar, TitleBar, TutorScreen
 from tutor.ui.lesson_frame import lay_out
@@ -76,6 +77,7 @@ class LessonScreen(TutorScreen[bool]):
     def _show_part(self) -> None:
         self.feedback, self.picked = self.run.feedback(), None
         self.editor.reset(self._drafts.get(self._draft_key, ""))
+        self.editor.selected = self.feedback is not None and self.feedback.typed == self.editor.value.strip()
         self._redraw()
 
     async def go(self, index: int) -> None:

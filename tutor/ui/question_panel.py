@@ -6,7 +6,8 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 
-from tutor.learning.run import Feedback, Run
+from tutor.learning.feedback import Feedback
+from tutor.learning.run import Run
 from tutor.lesson.task import Part, Task
 from tutor.stats.notation import Notation
 from tutor.ui.lines import Row, clickable, to_row

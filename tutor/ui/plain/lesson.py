@@ -1,7 +1,9 @@
 """A lesson as lines of text."""
 
+from tutor.learning.feedback import Feedback
 from tutor.learning.reference import CALCULATOR, REFERENCES
-from tutor.learning.run import Feedback, Run
+from tutor.learning.run import Run
+from tutor.learning.standing import state_of, tally, to_revisit
 from tutor.lesson.task import Part, Task
 from tutor.plots.plot import Plot
 from tutor.ui.plain.lab import play_lab
@@ -91,7 +93,7 @@ class _Player:
             self.terminal.show([run.page.cells(task.grid, task.dataset)])
         if run.record.outcome(task.id):
             answer = "" if task.grid else f": {run.page.answer_cell(task.parts[0]).text}"
-            self.terminal.say(f"Already finished ({run.state_of(run.page.index)}){answer}")
+            self.terminal.say(f"Already finished ({state_of(run, run.page.index)}){answer}")
 
     def _introduce(self, part: Part) -> None:
         if part.choices and part.label:
@@ -139,7 +141,7 @@ class _Player:
 
     def list_steps(self, indexes: list[int]) -> None:
         for index in indexes:
-            state = self.run.state_of(index)
+            state = state_of(self.run, index)
             self.terminal.say(
                 f"{index + 1}. {self.run.lesson.steps[index].title}{': ' * bool(state)}{state}", "  "
             )
@@ -170,9 +172,9 @@ def play(run: Run, terminal: Terminal, summary: bool = True) -> bool:
     if summary:
         terminal.write()
         terminal.say(
-            f"{'Lesson complete.' if run.complete else 'Some questions are still open.'} {run.tally()}"
+            f"{'Lesson complete.' if run.complete else 'Some questions are still open.'} {tally(run)}"
         )
-        if revisit := run.to_revisit():
+        if revisit := to_revisit(run):
             terminal.say("Worth another look:")
             player.list_steps(revisit)
     return True
