@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tutor.learning.log import AttemptLog, Kind
 from tutor.learning.skills import Skill, all_skills
-from tutor.marking.catalogue import mistake_name
+from tutor.marking.catalogue import describe_mistake, mistake_name
 from tutor.marking.verdict import Verdict
 from tutor.stats.quantities import QUANTITIES
 from tutor.stats.ref import Ref
@@ -21,10 +21,12 @@ _TRIES_THAT_COUNT = 8
 _TRIES_SHOWN = 5
 _MARKS = {1.0: "✓", 0.5: "◐", 0.0: "✗"}
 _DAY = 86_400
+# Most of a log is right cells partway down a column. They add nothing to the first, so SQLite drops them.
 _EVIDENCE = f"""
     SELECT id, time, lesson, run, step, quantity, kind, verdict, mistake, outcome FROM events
     WHERE id > ? AND kind IN ('{Kind.ANSWER}', '{Kind.HINT}', '{Kind.REVEAL}', '{Kind.SETTLE}')
-    AND verdict NOT IN ('{Verdict.UNREADABLE}', '{Verdict.IMPRECISE}') ORDER BY id"""
+    AND verdict NOT IN ('{Verdict.UNREADABLE}', '{Verdict.IMPRECISE}')
+    AND NOT (verdict = '{Verdict.RIGHT}' AND outcome = '' AND quantity GLOB '*#[2-9]*') ORDER BY id"""
 _SOLVED = (Verdict.RIGHT, Verdict.CARRIED)
 # With one regressor these wrong formulas are right, so only a problem with several can expose them.
 _NEED_SEVERAL_REGRESSORS = {
@@ -114,6 +116,10 @@ class Habit(NamedTuple):
     skill: Skill
     quantity: str
     last_event: int
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.skill.title}: {describe_mistake(self.name)} ({self.times} times)"
 
 
 class Mastery:

@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections import Counter
 from collections.abc import Iterator
 from itertools import count, islice
 from typing import NamedTuple
@@ -17,8 +18,10 @@ from tutor.marking.catalogue import describe_mistake, quantity_of
 
 MOST_IN_A_ROW = 3
 _PROBLEMS_SEARCHED = 16
+_SEEDS_RECOGNISED = 300
 _RUSTY_DAYS = 7
-_LATEST = f"SELECT lesson, max(id) FROM events WHERE lesson GLOB '{LESSON_PREFIX}*'"
+_STEPS_MET = "SELECT DISTINCT step FROM events WHERE lesson = ? AND run = ? AND step != ''"
+_LATEST = f"SELECT lesson FROM events WHERE +lesson GLOB '{LESSON_PREFIX}*' ORDER BY id DESC LIMIT 1"
 
 
 class Pick(NamedTuple):
@@ -47,19 +50,24 @@ class Practice:
         self.mastery = mastery or Mastery(learner.log)
         self._seed = seed
         self._given: list[tuple[Skill, int]] = []
+        self._skips: Counter[str] = Counter()
         self._gone_past: set[tuple[str, int]] = set()
 
     def go_past(self, run: Run) -> str:
-        """Be done with this problem, finished or not, and say where its skill now stands."""
+        """Be done with this problem. If it was finished, say where its skill now stands."""
         self._gone_past.add((run.lesson.id, run.record.run))
         self.mastery.catch_up()
         standing = self.mastery.standings[run.lesson.id.removeprefix(LESSON_PREFIX)]
-        return f"{standing.skill.title} is at {standing.mastery:.0%}"
+        if not run.complete:
+            self._skips[standing.skill.id] += 1
+            return ""
+        return f"{standing.skill.title}: mastery now {standing.mastery:.0%}"
 
     def pick(self) -> Pick:
         self.mastery.catch_up()
         now = time.time()
-        last = all_skills().get(str(self.learner.log.query(_LATEST)[0][0]).removeprefix(LESSON_PREFIX))
+        latest = self.learner.log.query(_LATEST)
+        last = all_skills().get(latest[0][0].removeprefix(LESSON_PREFIX)) if latest else None
         skill = self.skill or last
         if skill is None or not (self.skill or self._unfinished(skill)):
             skill = self._most_needed(last, now)
@@ -76,7 +84,7 @@ class Practice:
         return Pick(skill, "" if self.skill else _why(standing, now))
 
     def _most_needed(self, last: Skill | None, now: float) -> Skill:
-        standings = self.mastery.weakest_first(now)
+        standings = sorted(self.mastery.weakest_first(now), key=lambda one: self._skips[one.skill.id])
         owed = sorted((one for one in standings if one.owes_twin), key=lambda one: -one.last_time)
         urgent = [one.skill for one in owed] + [habit.skill for habit in self.mastery.recurring()]
         if last and [skill.id for skill, _ in self._given[-MOST_IN_A_ROW:]] == [last.id] * MOST_IN_A_ROW:
@@ -91,11 +99,11 @@ class Practice:
         start = log.latest_start(skill.lesson_id)
         if start is None or (start.lesson, start.run) in self._gone_past:
             return None
-        if self._seed is not None and int(start.typed) not in islice(self._seeds(skill), 200):
+        if self._seed is not None and int(start.typed) not in islice(self._seeds(skill), _SEEDS_RECOGNISED):
             return None
-        return (
-            start if set(skill.template.question_ids) - log.outcomes(start.lesson, start.run).keys() else None
-        )
+        met = (step for (step,) in log.query(_STEPS_MET, start.lesson, start.run))
+        finished = log.outcomes(start.lesson, start.run)
+        return start if {*skill.template.question_ids, *met} - finished.keys() else None
 
     def _seeds(self, skill: Skill) -> Iterator[int]:
         if self._seed is None:
@@ -128,7 +136,7 @@ class Practice:
     def next_problem(self, news: str = "") -> Run:
         pick = self.pick()
         seed = self._fresh_seed(pick) if pick.resumes is None else pick.resumes
-        lesson = pick.lesson(seed)._replace(title=f"Practice ({news})" if news else "Practice")
+        lesson = pick.lesson(seed)._replace(title=f"Practice. {news}" if news else "Practice")
         run = self.learner.open(lesson, seed, restart=pick.resumes is None)
         self._given.append((pick.skill, seed))
         return run

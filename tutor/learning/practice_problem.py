@@ -76,6 +76,7 @@ def build_problem(skill: Skill, seed: int, why: str = "", must_ask: str = "") ->
     setting = _setting(story, n, regressors)
     text = Template(skill.template.text).substitute(
         intro=f"*{why}*\n\n{setting}" if why else setting,
+        setting=setting,
         step=story.step,
         unit=story.unit,
         at=f"{at:g}",

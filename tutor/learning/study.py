@@ -105,6 +105,7 @@ def build_study(sample: Sample, alpha: float = 0.05, notices: Sequence[str] = ()
         notices = [*notices, f"Dropped {plural(sample.dropped, 'row')} with a missing value."]
     positions = range(1, fitted.df_model + 1)
     text = Template(front + "".join(kept)).substitute(
+        rows=f"{sample.n:,}",
         y_name=_name(sample.y_name),
         names=_names(sample),
         notes="\n\n".join(map(_note, notices)),

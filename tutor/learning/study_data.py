@@ -1,5 +1,6 @@
 """Getting a study's data without a model: typed points, and columns picked from a table."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,9 @@ from tutor.text import printable
 MAX_TYPED_LINES = 1000
 _PREVIEW_ROWS = 8
 _LONGEST_CELL = 14
+_BRACKETED_PAIR = re.compile(r"\(([^(),;]+)[,;]([^(),;]+)\)[,; ]*")
+_LISTED_VARIABLE = re.compile(r"([xy]) *[:= ] *([-−+.\d].*)", re.IGNORECASE)
+_ADVICE_ABOUT_OPTIONS = re.compile(r"(?<=\.) [^.]* --[a-z].*")
 _TYPED_SETTING = "study points"
 
 
@@ -71,8 +75,27 @@ def typed_lines(lines: Sequence[str]) -> list[str]:
     return [printable(line.replace("\t", "  ")).strip() for line in lines]
 
 
+def _as_rows(lines: list[str]) -> list[str]:
+    """Textbooks also print points as (43, 128), or as a list of x above a list of y."""
+    if lines and not any(_BRACKETED_PAIR.sub("", line) for line in lines):
+        return [f"{x}\t{y}" for line in lines for x, y in _BRACKETED_PAIR.findall(line)]
+    listed = {match[1].lower(): match[2] for line in lines if (match := _LISTED_VARIABLE.fullmatch(line))}
+    if len(listed) != 2 or len(lines) != 2:
+        return lines
+    x, y = (re.split(r"[,;]? +|;" if " " in listed[name] else "[,;]", listed[name]) for name in "xy")
+    if len(x) != len(y):
+        raise TutorError(f"There are {len(x)} x values and {len(y)} y values. Give a y for each x.")
+    return ["\t".join(pair) for pair in zip(x, y, strict=True)]
+
+
 def read_typed(lines: Sequence[str]) -> Table:
-    table = parse_table("".join(f"{line}\n" for line in lines).encode(), "your points")
+    rows = _as_rows([line for line in lines if line])
+    if not rows:
+        raise TutorError("There are no points yet. Type or paste some first.")
+    try:
+        table = parse_table("".join(f"{row}\n" for row in rows).encode(), "your points")
+    except TutorError as error:
+        raise TutorError(_ADVICE_ABOUT_OPTIONS.sub("", str(error))) from None
     pickable(table)
     if is_x_and_y(table):
         # The prompt said that they would be x and y.

@@ -9,7 +9,6 @@ from textual.app import ComposeResult
 from tutor.learning.learner import Learner
 from tutor.learning.mastery import Mastery, Standing
 from tutor.learning.skills import Skill
-from tutor.marking.catalogue import describe_mistake
 from tutor.ui.chrome import KeyBar, TitleBar, TutorScreen
 from tutor.ui.lines import Lines
 from tutor.ui.menu import Menu
@@ -21,6 +20,7 @@ _WIDEST = 110
 _FRAME = 4
 _LEVEL_STYLES = {"mastered": "green", "needs work": "red", "not tried": "dim"}
 _MARK_STYLES = {"✓": "green", "◐": "cyan", "✗": "red"}
+_NO_HABITS = "  No mistake keeps coming back. One that you make twice will be listed here."
 _LEGEND = "✓ unaided  ◐ with help  ✗ shown or left"
 
 
@@ -35,7 +35,7 @@ class ProgressScreen(TutorScreen[None]):
         self.learner = learner
         self.mastery = Mastery(learner.log)
         self.menu = Menu(id="skills", classes="box")
-        self.habits = Lines(id="habits", classes="box")
+        self.habits = Lines(id="habits")
         self._title_bar = TitleBar()
 
     def compose(self) -> ComposeResult:
@@ -55,8 +55,9 @@ class ProgressScreen(TutorScreen[None]):
         mixed = (Text.assemble(("A mix, weakest first", "bold")), Text())
         self.menu.set_rows([mixed, *(self._row(standing, now, with_history) for standing in standings)])
         lines = self._habit_lines(max(10, min(width, _WIDEST) - _FRAME))
-        self.habits.fit(min(len(lines), max(1, height // 4)) + 2)
-        self.habits.show(lines)
+        self.habits.set_class(bool(lines), "box")
+        self.habits.fit(min(len(lines), max(1, height // 4)) + 2 if lines else 1)
+        self.habits.show(lines or [Text.assemble((_NO_HABITS, "dim"))])
 
     def _row(self, standing: Standing, now: float, with_history: bool) -> tuple[Text, Text]:
         level = standing.level(now)
@@ -74,9 +75,9 @@ class ProgressScreen(TutorScreen[None]):
     def _habit_lines(self, width: int) -> list[Text]:
         lines = []
         for habit in self.mastery.recurring():
-            words = styled(f"{habit.skill.title}: {describe_mistake(habit.name)}", self.notation)
-            lines += wrap(words, width, self.notation.glyphs(f"{habit.times:>2}× "))
-        return lines or [Text.assemble(("None. One that you make twice will be listed here.", "dim"))]
+            words = styled(habit.in_words, self.notation)
+            lines += wrap(words, width, "  ")
+        return lines
 
     async def take_key(self, event: events.Key) -> None:
         if event.key in ("escape", "q"):

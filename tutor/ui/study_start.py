@@ -53,8 +53,6 @@ class Preview(Container):
 class StartScreen(TutorScreen[bool]):
     """Dismissed with True once a study is finished. Leaving one halfway comes back here."""
 
-    AUTO_FOCUS = ""
-
     def __init__(self, opener: Opener) -> None:
         super().__init__()
         self.opener = opener

@@ -5,7 +5,6 @@ import time
 from tutor.learning.mastery import Mastery
 from tutor.learning.practice import Practice
 from tutor.learning.skills import find_skill
-from tutor.marking.catalogue import describe_mistake
 from tutor.ui.plain.lesson import play
 from tutor.ui.plain.terminal import Terminal
 
@@ -15,8 +14,9 @@ def practise(terminal: Terminal, skill: str | None = None, seed: int | None = No
     practice = Practice(terminal.learner, find_skill(skill) if skill else None, seed)
     terminal.say("Practice. Type help at any prompt, or quit to stop.")
     while play(run := practice.next_problem(), terminal, summary=False):
-        terminal.write()
-        terminal.say(f"{practice.go_past(run)} mastery.")
+        if news := practice.go_past(run):
+            terminal.write()
+            terminal.say(f"{news}.")
 
 
 def show_skills(terminal: Terminal) -> None:
@@ -29,4 +29,4 @@ def show_skills(terminal: Terminal) -> None:
     habits = mastery.recurring()
     terminal.say("Mistakes that keep coming back:" if habits else "No mistake keeps coming back.")
     for habit in habits:
-        terminal.say(f"{habit.skill.title}: {describe_mistake(habit.name)} ({habit.times} times)", "  ")
+        terminal.say(habit.in_words, "  ")

@@ -1,0 +1,111 @@
+"""Every skill's generator over hundreds of seeds, and the speed of practice and of a study.
+
+python -m tests.bench.practice [--seeds 200] [SKILL ...]
+"""
+
+import argparse
+import random
+import statistics
+import sys
+import time
+
+import numpy as np
+
+from tests.learning.solving import blank_learner, defects, open_parts, refusals, solve
+from tests.support import right_answer
+from tutor.learning.practice import Practice
+from tutor.learning.practice_problem import build_problem, story_of
+from tutor.learning.skills import all_skills, find_skill
+from tutor.learning.study import build_study
+from tutor.stats.ref import Ref
+from tutor.stats.sample import Sample
+
+YEAR_OF_EVENTS = 50_000
+
+
+def sweep(skill, seeds):
+    """Half of the seeds are answered with the worked solution, and half as on paper."""
+    faults, stories, falling, rejected = [], set(), 0, 0
+    for seed in range(seeds):
+        run = blank_learner().open(build_problem(skill, seed), seed)
+        problem = run.variant.problem("main")
+        faults += [f"seed {seed}: {fault}" for fault in (*defects(problem), *refusals(run, seed % 2))]
+        stories.add(story_of(seed))
+        falling += problem.value(Ref("b")) < 0
+        rejected += problem.value(Ref("p_a" if skill.id == "intercept-test" else "p_b")) < problem.alpha
+    print(
+        f"{skill.id:<19}{len(faults):>3} faults (target 0)  {len(stories)} stories  "
+        f"{falling / seeds:.0%} falling  {rejected / seeds:.0%} reject",
+        *faults[:4],
+        sep="\n    ",
+    )
+    return len(faults)
+
+
+def milliseconds(job):
+    start = time.process_time()
+    result = job()
+    return 1000 * (time.process_time() - start), result
+
+
+def learner_after_a_year():
+    """Real problems with some mistakes in them, copied until the log is a year long."""
+    learner, chance = blank_learner(), random.Random(1)
+    for skill in all_skills().values():
+        run = Practice(learner, skill).next_problem()
+        for part in open_parts(run):
+            if part.ref and chance.random() < 0.1:
+                run.answer(f"-({right_answer(run)})")
+            if run.part is part:
+                run.answer(right_answer(run))
+    events = learner.log.events()
+    copies = YEAR_OF_EVENTS // len(events)
+    for copy in range(1, copies + 1):
+        for event in events:
+            learner.log.append(
+                event._replace(run=1 + copy, time=event.time - (copies - copy) * 365 * 86_400 / copies)
+            )
+    return learner
+
+
+def time_practice():
+    for name, learner in (("a new learner", blank_learner()), ("a year's log", learner_after_a_year())):
+        opening, practice = milliseconds(lambda learner=learner: Practice(learner))
+        turns = []
+        for _ in range(60):
+            taken, run = milliseconds(practice.next_problem)
+            turns.append(taken)
+            practice.go_past(solve(run))
+        events = learner.log.query("SELECT count(*) FROM events")[0][0]
+        print(
+            f"{name} ({events:,} events): mastery read in {opening:.0f} ms; next problem "
+            f"{statistics.median(turns):.1f} ms, p95 {sorted(turns)[56]:.1f} ms (target: a frame, 17 ms)"
+        )
+
+
+def time_study(rows):
+    chance = np.random.default_rng(rows)
+    x = chance.normal(50, 10, rows).round(1)
+    sample = Sample.from_points(x, (20 + 0.7 * x + chance.normal(0, 9, rows)).round(1))
+    opening, run = milliseconds(lambda: blank_learner().open(build_study(sample)))
+    verdicts = []
+    for part in open_parts(run):
+        for typed in (*(["-987.6"] if part.ref else []), right_answer(run)):
+            verdicts.append(milliseconds(lambda typed=typed: run.answer(typed))[0])
+    print(
+        f"study of {rows:,} rows: opens in {opening:.0f} ms; "
+        f"verdict {statistics.median(verdicts):.1f} ms, slowest {max(verdicts):.0f} ms"
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("skills", nargs="*", type=find_skill)
+    parser.add_argument("--seeds", type=int, default=200)
+    args = parser.parse_args()
+    print("Times are CPU time.")
+    if not args.skills:
+        time_practice()
+        for size in (12, 10_000, 1_000_000):
+            time_study(size)
+    sys.exit(args.seeds and any([sweep(skill, args.seeds) for skill in args.skills or all_skills().values()]))  # noqa: C419

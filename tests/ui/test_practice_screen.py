@@ -1,0 +1,102 @@
+from contextlib import asynccontextmanager
+
+import pytest
+
+from tests.learning.solving import blank_learner, solve
+from tests.support import right_answer, screen_text
+from tests.ui.walk import answer, clipped, send
+from tutor.learning.log import Event, Kind
+from tutor.learning.practice import Practice
+from tutor.learning.skills import all_skills, find_skill
+from tutor.stats.notation import Notation
+from tutor.stats.quantities import QUANTITIES
+from tutor.ui.app import TutorApp
+from tutor.ui.practice_screen import PracticeScreen, ProblemScreen
+from tutor.ui.progress_screen import ProgressScreen
+
+
+@asynccontextmanager
+async def showing(learner, start, size=(80, 24)):
+    app = TutorApp(learner, start)
+    async with app.run_test(size=size) as pilot:
+        await pilot.pause()
+        yield app, pilot
+
+
+def repeat_mistake(learner, name, times=2):
+    for step in range(times):
+        event = Event("lesson", 1, Kind.ANSWER, f"{name}{step}", quantity=name.partition(".")[0])
+        learner.log.append(event._replace(verdict="wrong", mistake=name))
+
+
+async def finish_problem(app):
+    """Answer rightly to the end of the problem, and list whatever could not be seen on the way."""
+    run, unseen = app.screen.run, []
+    while app.screen.run is run:
+        unseen += clipped(app, reading=True)
+        while run.awaits_answer:
+            await answer(app, right_answer(run))
+            unseen += clipped(app, reading=False)
+        app.screen.deaf_until = 0
+        await send(app, "enter")
+    return unseen
+
+
+@pytest.mark.parametrize("skill", all_skills())
+async def test_a_problem_fits_80_by_24_and_leads_to_the_next(skill):
+    learner = blank_learner()
+    if skill != "several-regressors":
+        quantity = next(
+            QUANTITIES[name] for name in find_skill(skill).quantities if QUANTITIES[name].mistakes
+        )
+        repeat_mistake(learner, f"{quantity.name}.{quantity.mistakes[0].key}")
+    async with showing(learner, lambda: PracticeScreen(learner, skill)) as (app, _):
+        assert await finish_problem(app) == []
+        assert "mastery now 50%" in screen_text(app)
+        assert app.screen.run.awaits_answer
+
+
+async def test_leaving_a_problem_shows_the_gain_and_another_skill_can_be_chosen():
+    learner = blank_learner()
+    async with showing(learner, lambda: PracticeScreen(learner, "slope")) as (app, pilot):
+        await finish_problem(app)
+        await pilot.press("escape")
+        assert "50% on the way" in next(line for line in screen_text(app).splitlines() if " Slope " in line)
+        await pilot.press("down", "down", "enter")
+        assert app.screen.run.lesson.id == "practice/spread"
+        await pilot.press("escape", "escape")
+        assert app.return_code == 0
+
+
+async def test_the_home_screen_leads_to_practice_and_back():
+    async with showing(blank_learner(), None) as (app, pilot):
+        await pilot.press("p")
+        assert isinstance(app.screen, ProblemScreen)
+        await pilot.press("escape", "escape", "s")
+        assert all(skill.title in screen_text(app) for skill in all_skills().values())
+
+
+async def test_progress_shows_mastery_and_recurring_mistakes_in_the_learners_notation():
+    learner = blank_learner()
+    learner.notation = Notation("beta", ascii=True)
+    for _ in range(3):
+        solve(Practice(learner, find_skill("means")).next_problem())
+    repeat_mistake(learner, "MSE.divided_by_n", times=3)
+    repeat_mistake(learner, "r.sign_lost", times=1)
+    async with showing(learner, lambda: ProgressScreen(learner)) as (app, _):
+        shown = screen_text(app)
+        assert "1 of 17 mastered" in shown
+        assert "88% mastered" in shown
+        assert [line.strip("| ") for line in shown.splitlines() if "times" in line] == [
+            "SSR, MSE and s: divided SSR by n, not n - K (3 times)"
+        ]
+
+
+@pytest.mark.parametrize("size", [(40, 10), (3, 2), (160, 48)])
+async def test_progress_works_at_any_size_with_many_mistakes(size):
+    learner = blank_learner()
+    for mistake in QUANTITIES["b"].mistakes:
+        repeat_mistake(learner, f"b.{mistake.key}")
+    async with showing(learner, lambda: ProgressScreen(learner), size) as (app, pilot):
+        await pilot.press("pagedown", "enter")
+        assert app.screen.run.lesson.id.startswith("practice/")
