@@ -74,6 +74,14 @@ def test_output_fits_eighty_columns(olstutor, arguments):
     assert out.isascii()
 
 
+@pytest.mark.parametrize("scale", [1e-30, 1e-6, 1e8, 1e40])
+def test_extreme_values_fit_eighty_columns(olstutor, scale):
+    data = "".join(f"{10**9 + x},{y * scale}\n" for x, y in [(1, 2), (2, 5), (3, 6), (7, 11)])
+    status, out, _ = olstutor("fit", "-", "y ~ x", "--at", "0", stdin=data)
+    assert status == 0
+    assert max(map(cell_len, out.splitlines())) <= 80
+
+
 def test_plots_can_be_words_or_left_out(olstutor):
     drawn, plain, bare = (
         olstutor("fit", SIX, "y ~ x", *extra).out for extra in ([], ["--plain"], ["--no-plots"])

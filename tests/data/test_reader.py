@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from tutor.data import grid
 from tutor.data.reader import ReadOptions, parse_table, read_table
+from tutor.data.spelling import read_number
 from tutor.errors import TutorError
 
 AGE = [3, 5, 1, 8, 2, 6]
@@ -231,6 +232,7 @@ def test_a_doubtful_last_row_names_the_option_that_settles_it(text):
         ("x\ty\n1\t1.234\n2\t5.678\n", [1.234, 5.678], False),
         ("x\ty\n1\t1,234\n2\t5.5\n", [1234, 5.5], False),
         ("x\ty\n1\t1 234\n2\t5 678\n", [1234, 5678], False),
+        ("x\ty\n1\t1.234\n2\t5.678\n3\t2,5\n", [1234, 5678, 2.5], True),
         ("x,y\n1,5%\n2,12.5 %\n", [5, 12.5], True),
     ],
 )
@@ -372,3 +374,21 @@ def test_splitting_undoes_the_csv_module_at_any_block_size(rows, block):
 def test_a_quote_inside_a_cell_is_only_a_character():
     table = read('height,y\n5\'10",1\n6\',2\n "a, b" ,3\n5\'2",4\n')
     assert table.texts("height") == ["5'10\"", "6'", "a, b", "5'2\""]
+
+
+@given(st.lists(st.text("0019.,-−$%e()' ٣", min_size=1, max_size=9), max_size=60), st.sampled_from(".,"))
+def test_reading_in_bulk_agrees_with_reading_each_cell(cells, decimal):
+    readings = {cell.strip(): read_number(cell.strip(), decimal) for cell in cells}
+    usable = {
+        cell: each[0] for cell, each in readings.items() if each and each[1] != "%" and abs(each[0]) < 1e300
+    }
+    text = "x\ty\n1\t1\n" + "".join(f"1\t{cell}\n" for cell in usable)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(grid, "_BATCH_CELLS", 3)
+        assert column(text, "y", decimal=decimal, separator="\t", totals="keep") == [1, *usable.values()]
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_spellings_in_a_long_file(spelling):
+    values = np.random.default_rng(0).normal(0, 3000, 9000).round(1).tolist()
+    assert column("x;y\n" + "".join(f"1;{SPELLINGS[spelling](each)}\n" for each in values), "y") == values

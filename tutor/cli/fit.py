@@ -14,6 +14,7 @@ from tutor.errors import TutorError
 from tutor.stats.notation import Notation
 
 if TYPE_CHECKING:
+    from tutor.plots.plot import Plot
     from tutor.stats.problem import Problem
     from tutor.stats.report import Forecast
 
@@ -65,11 +66,15 @@ def run(args: argparse.Namespace) -> None:
     forecasts = [forecast(problem.fit, *each, args.alpha) for each in located]
     notation = Notation(ascii=args.ascii or "utf" not in (sys.stdout.encoding or "").lower())
     width = max(40, shutil.get_terminal_size().columns)
-    _print_tables(problem, forecasts, args.robust, width, notation)
-    if not args.no_plots:
-        at = float(located[0][1][0]) if located and problem.fit.df_model == 1 else None
-        in_words = args.plain or os.environ.get("TERM") == "dumb"
-        _print_plots(problem, at, in_words, min(width, _WIDEST_PLOT), notation)
+    tables = _tables(problem, forecasts, args.robust, width, notation)
+    if args.no_plots:
+        print(tables)
+        return
+    at = float(located[0][1][0]) if located and problem.fit.df_model == 1 else None
+    in_words = args.plain or os.environ.get("TERM") == "dumb"
+    plots = _plots(problem, at, in_words, min(width, _WIDEST_PLOT), notation)
+    # On a screen the numbers come last, so that the plots do not scroll them out of sight.
+    print(*((*plots, tables) if sys.stdout.isatty() and not in_words else (tables, *plots)), sep="\n\n")
 
 
 def _read_point(text: str) -> list[float] | dict[str, float]:
@@ -90,35 +95,39 @@ def _read_point(text: str) -> list[float] | dict[str, float]:
     return dict(zip(names, values, strict=True)) if names else values
 
 
-def _print_tables(
+def _tables(
     problem: "Problem", forecasts: "list[Forecast]", robust: bool, width: int, notation: Notation
-) -> None:
+) -> str:
     from rich.cells import cell_len
 
     from tutor.stats.report import Report
 
-    print(Report(problem.fit, problem.alpha, robust, width, notation.glyphs, cell_len).text(forecasts))
+    return Report(problem.fit, problem.alpha, robust, width, notation.glyphs, cell_len).text(forecasts)
 
 
-def _print_plots(
-    problem: "Problem", at: float | None, in_words: bool, width: int, notation: Notation
-) -> None:
+def _plots(problem: "Problem", at: float | None, in_words: bool, width: int, notation: Notation) -> list[str]:
     from tutor.plots.figures import build_figure
 
     bands = ("mean_band", "new_band") if at is not None and problem.fit.s else ()
     plots = [(build_figure("scatter", problem, ("line", *bands), at), 16)]
     if problem.fit.sse:
         plots.append((build_figure("residuals", problem), 12))
-    for plot, height in plots:
-        print()
-        if not in_words:
-            from tutor.plots.render import render
+    return [
+        ("" if in_words else _drawn(plot, width, height, notation))
+        + textwrap.fill(notation.plain(plot.description), width)
+        for plot, height in plots
+    ]
 
-            drawing = render(plot, width, height, notation)
-            if sys.stdout.isatty():
-                from rich.console import Console
 
-                Console(width=width).print(drawing)
-            else:
-                print(drawing.plain)
-        print(textwrap.fill(notation.plain(plot.description), width))
+def _drawn(plot: "Plot", width: int, height: int, notation: Notation) -> str:
+    from tutor.plots.render import render
+
+    drawing = render(plot, width, height, notation)
+    if not sys.stdout.isatty():
+        return drawing.plain + "\n"
+    from rich.console import Console
+
+    console = Console(width=width)
+    with console.capture() as captured:
+        console.print(drawing)
+    return captured.get()

@@ -15,8 +15,10 @@ Bytes = NDArray[np.uint8]
 
 _NEWLINE, _SPACE, _TAB, _QUOTE = b'\n \t"'
 # Work goes in pieces that fit the processor's cache.
-_BLOCK_BYTES = 1 << 17
+_BLOCK_BYTES = 1 << 18
 _BATCH_CELLS = 1 << 13
+_MAX_ROW_BYTES = 10_000_000
+_MAX_LINES = 2 * MAX_ROWS + 1000  # Blank lines may come between rows.
 _PACKED_WIDTH = 64
 _PREFIX_MASKS = 255 * np.tri(_PACKED_WIDTH + 1, _PACKED_WIDTH, -1, dtype=np.uint8)
 
@@ -60,7 +62,7 @@ class Grid:
             starts = self.starts.take(cells, mode="clip")
             lengths = (self.ends.take(cells, mode="clip") - starts) * (column < self.widths.take(batch))
             width = 1 << max(int(lengths.max()) - 1, 7).bit_length()  # Powers of two copy fastest.
-            if width > _PACKED_WIDTH:
+            if width > _PACKED_WIDTH or starts.max() + width > len(self.text):
                 spans = zip(starts.tolist(), lengths.tolist(), strict=True)
                 yield [self.text[start : start + length].translate(table) for start, length in spans]
                 continue
@@ -77,32 +79,46 @@ def cell_text(cell: bytes) -> str:
 
 def split(text: bytes, separator: str) -> Grid:
     """Split lines ending in \\n as the csv module would. A space separator is any run of blanks."""
-    text += b"\n" + bytes(_PACKED_WIDTH)
-    size = len(text) - _PACKED_WIDTH
-    everything = np.frombuffer(text, np.uint8)
-    blocks, position, cell_count, row_count, open_quote = [], 0, 0, 0, False
-    while position < size:
-        end, reach = position, _BLOCK_BYTES
-        while True:  # A block ends with a row, so one that ends inside quotes has to grow.
-            end = text.find(b"\n", min(end + reach, size - 1)) + 1
-            block = everything[position:end]
-            breaks, open_quote = _breaks(block, ord(separator), text.find(b'"', position, end) >= 0)
-            if not open_quote or end == size:
-                break
-            reach *= 2
-        if cell_count + np.count_nonzero(breaks) * (separator != " ") > MAX_CELLS:
-            raise TutorError(f"The file has more than {MAX_CELLS:,} cells, which is the limit.")
-        starts, ends, last_cells = _cells(block, breaks, ord(separator))
-        widths = np.diff(last_cells, prepend=-1)
-        firsts = last_cells + 1 - widths
-        used = _used_widths(ends > starts, firsts, last_cells)
-        parts = (starts + position, ends + position, firsts + cell_count, widths, used)
-        blocks.append([part.astype(np.int32) for part in parts])
-        position, cell_count, row_count = end, cell_count + len(starts), row_count + len(widths)
-        if row_count > 2 * MAX_ROWS + 1000:  # Blank lines may come between rows.
-            raise TutorError(f"The file has more than {MAX_ROWS:,} rows, which is the limit.")
-    starts, ends, firsts, widths, used = map(np.concatenate, zip(*blocks, strict=True))
-    return Grid(text, separator, starts, ends, firsts, widths, used, open_quote)
+    if not text.endswith(b"\n"):
+        text += b"\n"
+    # Room for the most that there could be. What is never written to takes no memory.
+    spans = np.empty((2, min(len(text), MAX_CELLS)), dtype=np.int32)
+    rows = np.empty((3, min(len(text), _MAX_LINES)), dtype=np.int32)
+    position, cell_count, row_count, open_quote = 0, 0, 0, False
+    while position < len(text):
+        block, breaks, open_quote = _next_block(text, position, ord(separator))
+        starts, ends, lasts = _cells(block, breaks, ord(separator))
+        new_cells = slice(cell_count, cell_count + len(starts))
+        new_rows = slice(row_count, row_count + len(lasts))
+        if new_cells.stop > MAX_CELLS:
+            raise TutorError(f"It has more than {MAX_CELLS:,} cells, which is the limit.")
+        if new_rows.stop > _MAX_LINES:
+            raise TutorError(f"It has more than {MAX_ROWS:,} rows, which is the limit.")
+        firsts = np.concatenate(([0], lasts[:-1] + 1))
+        spans[0, new_cells], spans[1, new_cells] = starts + position, ends + position
+        rows[0, new_rows], rows[1, new_rows] = firsts + cell_count, lasts + 1 - firsts
+        rows[2, new_rows] = _used_widths(ends > starts, firsts, lasts)
+        position, cell_count, row_count = position + len(block), new_cells.stop, new_rows.stop
+    (starts, ends), (firsts, widths, used_widths) = spans[:, :cell_count], rows[:, :row_count]
+    return Grid(text, separator, starts, ends, firsts, widths, used_widths, open_quote)
+
+
+def _next_block(text: bytes, start: int, separator: int) -> tuple[Bytes, Flags, bool]:
+    """Some whole rows, which of their bytes end a cell, and whether the text ends inside quotes."""
+    end, reach = start, _BLOCK_BYTES
+    while True:
+        end = text.find(b"\n", min(end + reach, len(text) - 1)) + 1
+        if end - start > _MAX_ROW_BYTES + 2 * _BLOCK_BYTES:
+            line = text.count(b"\n", 0, start) + 1
+            raise TutorError(
+                f"A row at or after row {line:,} is longer than {_MAX_ROW_BYTES // 10**6} MB, which is the "
+                "limit. Look for a quotation mark that is never closed."
+            )
+        block = np.frombuffer(text, np.uint8, end - start, start)
+        breaks, open_quote = _breaks(block, separator, text.find(b'"', start, end) >= 0)
+        if not open_quote or end == len(text):
+            return block, breaks, open_quote
+        reach = min(2 * reach, _MAX_ROW_BYTES // 4)
 
 
 def _breaks(block: Bytes, separator: int, has_quotes: bool) -> tuple[Flags, bool]:

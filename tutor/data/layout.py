@@ -32,7 +32,7 @@ class Layout(NamedTuple):
     width: int
     number_columns: tuple[int, ...]
     sample: list[list[str]]  # Some of the first rows of data.
-    score: float  # How much like a table the text is when split this way.
+    score: float  # Up to 1 for even rows, 1 for numbers, 0.5 for a header and 2 for the expected names.
 
 
 def loose(name: str) -> str:
@@ -56,9 +56,16 @@ def find_layout(text: bytes, options: ReadOptions) -> tuple[Grid, Layout]:
     if " " in separators and b"  " in head.replace(_NO_BREAK_SPACE, b" "):
         trials.append((" ", True))
     results = []
+    convinced = False
     for separator, gaps in trials or [(options.separator or "\t", False)]:
-        if layout := _lay_out(_split(head, separator, gaps), options):
+        if separator == " " and convinced:
+            break
+        grid = _split(head, separator, gaps)
+        if layout := _lay_out(grid, options):
             results.append((layout, separator, gaps))
+            # Splitting at spaces is the slowest trial, and cannot better a long table with no flaw.
+            flawless = layout.header == 0 and layout.width > 1 and (grid.widths == layout.width).all()
+            convinced |= bool(flawless and layout.number_columns and not whole and separator != " ")
     if not results:
         raise TutorError("There are no data in it.")
     layout, separator, gaps = max(results, key=lambda result: result[0].score)

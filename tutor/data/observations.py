@@ -44,7 +44,7 @@ class Sieve:
         while end > max(1, len(rows) - _TAIL_ROWS) and self._may_be_footer(int(rows[end - 1])):
             end -= 1
         body = self._without_unlabelled_summary(self._without_odd_rows(rows[:end]))
-        labels = {row: find_label(self.grid.row(row)) for row in rows[end:].tolist()}
+        labels = {row: self._label(self.grid.row(row)) for row in rows[end:].tolist()}
         in_footer, in_company = False, len({label.word for label in labels.values() if label}) > 1
         for row, label in labels.items():
             if label and self._is_summary(row, label, body, in_footer, in_company):
@@ -70,6 +70,18 @@ class Sieve:
             self._leave_out(row, _SUMMARY)
         return rows[:split]
 
+    def _label(self, cells: list[str]) -> Label | None:
+        label = find_label(cells)
+        if label is None or label.plain:
+            return label
+        # N or Max in row after row is a category or a name.
+        place = slice(label.column, label.column + 1)
+        return (
+            label
+            if len({tuple(row) for row in self.layout.sample if row[place] == cells[place]}) < 2
+            else None
+        )
+
     def _leave_out(self, row: int, reason: str) -> None:
         self.left_out.setdefault(reason, []).append(row)
 
@@ -94,7 +106,7 @@ class Sieve:
 
     def _may_be_footer(self, row: int) -> bool:
         cells = self.grid.row(row)
-        return is_rule(cells) or find_label(cells) is not None or self._is_note(row)
+        return is_rule(cells) or self._label(cells) is not None or self._is_note(row)
 
     def _is_note(self, row: int) -> bool:
         """A line of prose. In doubt the row stays, so that a mistyped number is reported."""
@@ -192,7 +204,7 @@ class Sieve:
             elif cells and _is_comment(cells):
                 self._leave_out(row, "a comment")
             elif not is_rule(cells):
-                if label := find_label(cells):
+                if label := self._label(cells):
                     labelled[row] = label
                 continue
             dropped.append(row)

@@ -19,8 +19,8 @@ _LONG_FILE = 100_000
 def find_odd_rows(grid: Grid, rows: Indexes, layout: Layout, header: list[str]) -> list[int]:
     """Those that may be a subtotal, a rule, a comment or the header again."""
     labels = [each for each in range(layout.width) if each not in layout.number_columns][:_LABEL_COLUMNS]
-    if len(rows) > _LONG_FILE and labels and b"otal" not in grid.text and b"OTAL" not in grid.text:
-        labels = []
+    if len(rows) > _LONG_FILE and b"total" not in (grid.text[:5000] + grid.text[-5000:]).lower():
+        labels = []  # A file with subtotals starts or ends with one.
     searches = [(0, _not_opening_with_a_number(grid, rows)), *((each, rows) for each in labels if each)]
     found: set[int] = set()
     for column, candidates in searches:
@@ -39,7 +39,7 @@ def _not_opening_with_a_number(grid: Grid, rows: Indexes) -> Indexes:
     text = np.frombuffer(grid.text, np.uint8)
     starts = grid.starts.take(grid.first_cells.take(rows))
     doubtful = np.flatnonzero(text.take(starts) - ord("0") > 9)  # Bytes below "0" wrap around.
-    first, second = text.take(starts[doubtful]), text.take(starts[doubtful] + 1)
+    first, second = text.take(starts[doubtful]), text.take(starts[doubtful] + 1, mode="clip")
     signed = ((first == ord("-")) | (first == ord("."))) & (second - ord("0") <= 9)
     return np.asarray(rows[doubtful[~signed]])
 

@@ -13,6 +13,7 @@ from tutor.text import plural
 
 _DIGITS = 5
 _GAP = "  "
+_NAME_ROOM = 12
 
 
 class Forecast(NamedTuple):
@@ -175,7 +176,7 @@ class Report(NamedTuple):
 
     def _forecast(self, forecast: Forecast) -> list[str]:
         at, prediction, extrapolated = forecast
-        where = ", ".join(f"{name} = {show_number(value, digits=13)}" for name, value in at.items())
+        where = ", ".join(f"{name} = " + f"{value:.15g}".replace("-", "−") for name, value in at.items())
         lines = self._wrap(
             f"At {where}, predicted {self.fit.sample.y_name}\u00a0=\u00a0{_show(prediction.value)}", "    "
         )
@@ -196,8 +197,14 @@ class Report(NamedTuple):
         for head, *cells in list(zip(heads, *rows, strict=True))[1:]:
             aligned = [head, *_on_the_point([self.glyphs(cell) for cell in cells])]
             columns.append([cell.rjust(max(map(len, aligned))) for cell in aligned])
+        return self._lay_out(names, columns)
+
+    def _lay_out(self, names: list[str], columns: list[list[str]]) -> list[str]:
         bodies = [_GAP + _GAP.join(cells) for cells in zip(*columns, strict=True)]
-        room = min(max(map(self.measure, names)), max(self.width - len(bodies[0]), len(heads[0])))
+        room = max(map(self.measure, names))
+        if min(room, _NAME_ROOM) + len(bodies[0]) > self.width and len(columns) > 2:
+            return [*self._lay_out(names, columns[:-2]), "", *self._lay_out(names, columns[-2:])]
+        room = min(room, max(self.width - len(bodies[0]), len(names[0])))
         lines = []
         for name, body in zip(names, bodies, strict=True):
             if self.measure(name) > room:  # It gets a line of its own, so that the numbers stay in view.
@@ -216,7 +223,11 @@ def _on_the_point(cells: list[str]) -> list[str]:
 
 
 def _show(value: float | None, digits: int = _DIGITS) -> str:
-    return "undefined" if value is None else show_number(value, digits=digits)
+    if value is None:
+        return "undefined"
+    if abs(value) >= 1e11:
+        return f"{value:.{digits - 1}e}".replace("e+", "e").replace("-", "−")
+    return show_number(value, digits=digits)
 
 
 def _show_share(value: float | None) -> str:
@@ -224,7 +235,7 @@ def _show_share(value: float | None) -> str:
     if value is None:
         return "undefined"
     gap = 1 - abs(value)
-    return show_number(value, max(4, min(12, 1 - math.floor(math.log10(gap)))) if 0 < gap < 1e-3 else 4)
+    return show_number(value, max(4, min(12, 1 - math.floor(math.log10(gap)))) if 1e-12 < gap < 1e-3 else 4)
 
 
 def _show_p(p: float | None) -> str:
