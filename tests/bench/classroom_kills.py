@@ -45,6 +45,8 @@ async def main(size=30, kills=20):
     )
     print(f"{kills} kills, {size} students: {shown.total():,} verdicts shown, {kept.total():,} exported.")
     assert shown
+    for lost in shown - kept:
+        print("Lost:", lost, "Kept for that part:", [each[-1] for each in kept if each[:-1] == lost[:-1]])
     met = report("Shown verdicts missing from the export", (shown - kept).total(), 0, "")
     met &= report("Right questions missing from the gradebook", len(finished) - points, 0, "")
     return met & report("Processes left behind", left, 0, "")

@@ -2,9 +2,11 @@
 
 import asyncio
 import random
+import re
 import shutil
 import tempfile
 from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +18,8 @@ from tutor.learning.learner import Learner
 from tutor.learning.log import AttemptLog
 
 LESSONS = ["slope-intercept", "fitted-sse", "standard-errors", "testing"]
-VERDICTS = ("Right", "Not yet", "Nearly there")
+# A headline that is the same as the last one is not sent again, but a worksheet's cell gets its sign.
+VERDICTS = ("Right", "Not yet", "Nearly there", "✓", "✗")
 WRONG_SHARE = 0.2
 
 
@@ -40,10 +43,14 @@ def play(run, chance):
         while run.awaits_answer:
             task, part = run.task, run.part
             keys = run.variant.key(task, part)
+            earlier = run.record.part(task, part).answer
             if part.ref:
-                slipped = chance.random() < WRONG_SHARE and not run.record.part(task, part).answer
+                slipped = chance.random() < WRONG_SHARE and not earlier
                 keys = f"{float(keys) * 1.5 + 1:.4g}" if slipped else f"{float(keys):.7g}"
             run.answer(keys)
+            if earlier and earlier.verdict == "imprecise":
+                # It was left in the box to be improved.
+                keys = "\x7f" * len(earlier.typed) + keys
             yield Move(keys, (run.lesson.id, task.id, part.id, run.record.part(task, part).latest.typed))
         if run.page.index + 1 == len(run.lesson.steps):
             return
@@ -53,21 +60,22 @@ def play(run, chance):
 
 
 def plan(store, student, most):
-    """The next moves from where the student really is, rehearsed on a copy of their log."""
+    """What the student left in the answer box, and their next moves, rehearsed on a copy of their log."""
     with tempfile.TemporaryDirectory() as scratch:
         for file in store.log_path(student).parent.glob(f"{student.record}*"):
             shutil.copy(file, scratch)
         with closing(AttemptLog(Path(scratch, store.log_path(student).name))) as log:
             log.query("PRAGMA synchronous = OFF")
             learner = Learner(log, assigned_course(store), secret=store.secret_for(student))
-            moves = play(learner.open(learner.next_lesson()), random.Random(student.id))
-            return [move for _, move in zip(range(most), moves, strict=False)]
+            run = learner.open(learner.next_lesson())
+            draft = run.draft if run.awaits_answer else ""
+            return draft, list(islice(play(run, random.Random(student.id)), most))
 
 
 class Scripted:
     def __init__(self, store, student, most_moves):
         self.student = student
-        self.moves = plan(store, student, most_moves)
+        self.draft, self.moves = plan(store, student, most_moves)
         self.echoes, self.verdicts, self.shown = [], [], []
 
     async def join(self, server, port=None):
@@ -75,7 +83,7 @@ class Scripted:
         await self.client.expect("quit")
 
     async def open_lesson(self):
-        await self.client.type("\r", "back")
+        await self.client.type("\r" + "\x7f" * len(self.draft), "back")
 
     async def _press(self, keys, pause, has_come):
         client = self.client
@@ -88,7 +96,7 @@ class Scripted:
         """Every answer goes into `shown` once its verdict has come to the screen."""
         await asyncio.sleep(random.Random(self.student.id).random())
         for move in self.moves:
-            for key in move.keys if key_by_key else ():
+            for key in re.findall("\x7f*.", move.keys) if key_by_key else ():
                 self.echoes.append(await self._press(key, pause, bool))
             keys = "\r" if key_by_key else move.keys + "\r"
             if not move.logged:

@@ -75,7 +75,7 @@ def main(size=2000):
         print(f"{sum(events) // len(events):,} events for each student.", flush=True)
         models = list(map(store.log_path, store.students()))
         small, large = measure(size // 10, models), measure(size, models)
-    met = [report(f"{job}: ten times the class", large[job] / small[job], GROWTH) for job in small]
+    met = [report(f"Growth: {job}", large[job] / small[job], GROWTH) for job in small]
     return all(met)
 
 

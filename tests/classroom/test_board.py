@@ -5,7 +5,6 @@ from contextlib import closing
 
 import pytest
 from textual.events import Key
-from tutor.marking.catalogue import describe_mistake
 
 from tests.classroom.helpers import LESSON, answer, make_class, working
 from tutor.classroom import seat
@@ -14,6 +13,7 @@ from tutor.classroom.board.room import Room, State
 from tutor.classroom.enrolment import add_students, remove_student
 from tutor.classroom.roster import Entry
 from tutor.learning.log import AttemptLog
+from tutor.marking.catalogue import describe_mistake
 from tutor.stats.notation import Notation
 from tutor.stats.ref import Ref
 
@@ -114,7 +114,7 @@ async def test_the_projector_plots_answers_and_names_nobody(store, upside_down):
     async with BoardApp(Room(store), projector=True).run_test() as pilot:
         screen = await shown(pilot)
         assert "First answers of 4 students" in screen and "✓" not in screen
-        assert line_with(screen, "0.435").rstrip().endswith("▇ 2") and "1 far off" in screen
+        assert line_with(screen, UPSIDE_DOWN).rstrip().endswith("▇ 2") and "1 far off" in screen
         marked = await shown(pilot, "a")
         assert "✓" in line_with(marked, " 2.3 ") and upside_down[:20] in marked
         assert line_with(await shown(pilot, "f"), " 2.3 ").rstrip().endswith("▇ 2")

@@ -155,12 +155,11 @@ async def test_an_answer_that_cannot_be_saved_gets_no_verdict_and_shows_no_path(
     await client.expect("Start")
     await client.type("\r", "mean of x")
     path = server.store.log_path(student)
-    # SQLite cannot make its journal through a broken link.
-    await asyncio.sleep(0.3)
-    (blocker := path.with_name(f"{path.name}-journal")).symlink_to(path.parent / "no/such/place")
+    # SQLite takes a file that has been moved for read-only, even when root is writing.
+    moved = path.rename(path.with_suffix(".moved"))
     await client.type("3\r", "instructor")
     assert "Right" not in client.output and path.name not in client.everything
-    blocker.unlink()
+    moved.rename(path)
     await client.type("\r", "Right")
     assert path.name in server.store.errors_path.read_text()
 

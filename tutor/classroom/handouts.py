@@ -31,7 +31,7 @@ _PAGE = """<!doctype html>
 _SLIP = """<section>
   <h2><bdi>{name}</bdi></h2>
   <p>In a terminal, type <code>{join}</code></p>
-  <p>Your password, which will not show as you type, is <code>{code}</code></p>
+  <p>Password (hidden as you type) <code>{code}</code></p>
   <p><small>The first time, answer yes if the fingerprint is <code>{fingerprint}</code></small></p>
 </section>"""
 

@@ -115,10 +115,11 @@ class ClassServer:
     async def serve(self, host: str, port: int, announce: Callable[[int], None]) -> None:
         """Run until interrupted."""
         interrupted = asyncio.Event()
-        for ending in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(ending, interrupted.set)
         try:
-            announce(await self.start(host, port))
+            port = await self.start(host, port)
+            for ending in (signal.SIGINT, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(ending, interrupted.set)
+            announce(port)
             await interrupted.wait()
         finally:
             await self.stop()

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TextIO
 
 from tutor.text import printable
@@ -14,6 +15,7 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
 _FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[-+=@－＋＝＠])")
 
 
+@lru_cache(maxsize=1024)
 def _inert(text: str) -> str:
     if not text.isprintable():
         text = printable(text).replace("\n", " ")

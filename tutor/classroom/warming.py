@@ -13,7 +13,7 @@ from tutor.ui.app import TutorApp
 from tutor.ui.lesson_screen import LessonScreen
 
 _PACKAGES = ("tutor.learning", "tutor.labs", "tutor.plots", "tutor.ui")
-_LIBRARIES = ("textual.drivers.linux_driver", "mpmath", "numpy.random")
+_LIBRARIES = ("textual.drivers.linux_driver", "numpy.random")
 
 
 async def _rehearse(learner: Learner) -> None:

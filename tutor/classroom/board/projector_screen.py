@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 
 from tutor.classroom.board.answers import Answer, ClassAnswers
 from tutor.classroom.board.room import Room
-from tutor.classroom.board.widgets import BoardScreen, authored, columns, mistake_in_words
+from tutor.classroom.board.widgets import BoardScreen, authored, columns, mistake_in_words, part_in_words
 from tutor.learning.record import ACCEPTED
 from tutor.marking.verdict import Verdict
 from tutor.plots.figures import build_figure
@@ -33,9 +33,9 @@ _FAR_OFF = 20
 
 class Bar(NamedTuple):
     label: str
-    students: int
     right: bool = False
     diagnosis: str = ""
+    students: int = 0
 
 
 def _diagnosis(answer: Answer, notation: Notation) -> str:
@@ -52,21 +52,24 @@ def _share_data(answers: list[Answer]) -> bool:
 
 def bars(answers: list[Answer], notation: Notation) -> list[Bar]:
     """By choice or by value; or, where each student has their own data, by what the marker found."""
-    groups, by_value = defaultdict(list), _share_data(answers)
+    by_value = _share_data(answers)
+    groups: defaultdict[Bar, list[float | None]] = defaultdict(list)
     for answer in answers:
+        right, diagnosis = answer.verdict in ACCEPTED, _diagnosis(answer, notation)
         if answer.value is None:
-            groups[authored(answer.choice, notation), answer.verdict in ACCEPTED, ""].append(answer)
-        elif by_value:
-            value = show_number(float(f"{answer.value:.3g}"))
-            groups[value, answer.verdict in ACCEPTED, _diagnosis(answer, notation)].append(answer)
+            bar = Bar(authored(answer.choice, notation), right)
         else:
-            groups[_diagnosis(answer, notation), answer.verdict in ACCEPTED, ""].append(answer)
-    found = sorted(
-        (Bar(label, len(group), *rest) for (label, *rest), group in groups.items()),
-        key=lambda bar: -bar.students,
-    )
+            bar = Bar(f"{answer.value:.3g}", right, diagnosis) if by_value else Bar(diagnosis, right)
+        groups[bar].append(answer.value if by_value else None)
+    found = []
+    for bar, values in sorted(groups.items(), key=lambda group: -len(group[1])):
+        # Values that agree to three digits go under the commonest of them.
+        label = bar.label if (value := statistics.mode(values)) is None else show_number(value)
+        found.append(bar._replace(label=label, students=len(values)))
     if len(found) > _MOST_BARS:
-        found[_MOST_BARS - 1 :] = [Bar("other answers", sum(bar.students for bar in found[_MOST_BARS - 1 :]))]
+        found[_MOST_BARS - 1 :] = [
+            Bar("other answers", students=sum(bar.students for bar in found[_MOST_BARS - 1 :]))
+        ]
     return found
 
 
@@ -152,7 +155,11 @@ class ProjectorScreen(BoardScreen):
             authored(self.room.prompt(lesson, question), self.notation) or "This lesson asks no questions."
         )
         summary = f"{'Latest' if self._latest else 'First'} answers of {plural(len(answers), 'student')}"
-        summary += f" for {part} ({self._part % len(parts) + 1} of {len(parts)})" if parts[1:] else ""
+        summary += (
+            f" for {part_in_words(part, self.notation)} ({self._part % len(parts) + 1} of {len(parts)})"
+            if parts[1:]
+            else ""
+        )
         summary += "" if _share_data(answers) else ", each on their own data"
         prompt_lines = wrap(Text(prompt, "bold"), width - 6)[:3]
         self.show_heading(

@@ -64,7 +64,8 @@ def _place(log: AttemptLog) -> Place:
     recent = log.query(_RECENT)
     if not recent:
         return Place()
-    lesson, step, since, wrong, finished = *recent[0][:2], recent[0][-1], 0, False
+    lesson, step, *_, last_seen = recent[0]
+    since, wrong, finished = last_seen, 0, False
     for its_lesson, its_step, kind, verdict, outcome, moment in recent:
         step = step or its_step
         if its_lesson != lesson or its_step not in (step, ""):
@@ -73,7 +74,7 @@ def _place(log: AttemptLog) -> Place:
         if kind in (Kind.START, Kind.REVEAL) or verdict in (Verdict.RIGHT, Verdict.CARRIED):
             break
         wrong += verdict == Verdict.WRONG
-    return Place(lesson, step, since, wrong, finished, recent[0][-1])
+    return Place(lesson, step, since, wrong, finished, last_seen)
 
 
 class Watched:

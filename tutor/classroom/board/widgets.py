@@ -8,6 +8,7 @@ from rich.text import Text
 from tutor.classroom.board.room import Room
 from tutor.marking.catalogue import describe_mistake
 from tutor.stats.notation import Notation
+from tutor.stats.quantities import QUANTITIES
 from tutor.text import printable
 from tutor.ui.chrome import KeyBar, TitleBar, TutorScreen
 from tutor.ui.lines import Lines, clickable
@@ -38,6 +39,15 @@ def authored(text: str, notation: Notation) -> str:
 
 def mistake_in_words(name: str, notation: Notation) -> str:
     return one_line(describe_mistake(name), notation)
+
+
+def part_in_words(part: str, notation: Notation) -> str:
+    """A worksheet's cell, as the student saw it named."""
+    name, _, row = part.partition("#")
+    quantity = QUANTITIES.get(name)
+    if not quantity or (row and not quantity.per_row):
+        return part
+    return one_line(f"`{quantity.symbol}`{f' in row {row}' if row else ''}", notation)
 
 
 class LongList(Lines):
