@@ -140,6 +140,7 @@ def test_years_as_column_names():
 
 def test_pasted_points_with_decimal_commas():
     assert column("1,5 2,25\n3,5 4\n5 6,5", "y") == [2.25, 4, 6.5]
+    assert column("9,5 494\n7,1 157\n3,5 285", "y") == [494, 157, 285]
 
 
 @pytest.mark.parametrize("mark", ["", "NA", ".", "*", "n/a", "#N/A", "NaN", " ", '""', "-"])

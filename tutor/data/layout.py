@@ -103,6 +103,8 @@ def _lay_out(grid: Grid, options: ReadOptions) -> Layout | None:
     number_columns = _number_columns(typical, used)
     filled = {column for cells in typical for column, cell in enumerate(cells) if not is_missing(cell)}
     score = regularity * (1 + len(number_columns) / max(len(filled), 1))
+    if grid.separator == "," and any(" " in cell and is_number(cell) for cells in typical for cell in cells):
+        score -= 0.01  # 9,5 494 is 9.5 and 494, sooner than 9 and 5494.
 
     top: Rows = {}
     streak = 0
@@ -212,8 +214,7 @@ def _are_names(cells: list[str]) -> bool:
 
 def _is_units(cells: list[str], number_columns: tuple[int, ...]) -> bool:
     values = [cell for cell in _in_columns(cells, number_columns) if not is_missing(cell)]
-    units = sum(bool(_UNIT.fullmatch(cell)) for cell in values)
-    return not any(map(is_number, cells)) and 2 * units >= len(values) > 0
+    return bool(values) and all(map(_UNIT.fullmatch, values)) and not any(map(is_number, cells))
 
 
 def _after_header(header: int, top: Rows, number_columns: tuple[int, ...]) -> int:
