@@ -18,7 +18,7 @@ from tutor.text import nearest
 
 MAX_SHEET_CELLS = 20_000_000
 
-_CELL_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)([0-9]+)""")
+_CELL_ADDRESS = re.compile(rb"""\br\s*=\s*["']([A-Za-z]*)([0-9]+)""")
 _STRING_START = re.compile(rb"<(?:\w+:)?si[\s>]")
 _TOO_BIG = "Save the data as CSV."
 
