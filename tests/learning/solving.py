@@ -26,6 +26,8 @@ def open_parts(run):
         run.go(index)
         run.page.body()
         while run.awaits_answer:
+            if run.task.grid:
+                run.page.cells(run.task.grid, run.task.dataset)
             run.page.numbers(run.part)
             yield run.part
 

@@ -5,11 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tutor.learning.log import AttemptLog, Kind
-from tutor.learning.skills import Skill, all_skills
-from tutor.marking.catalogue import describe_mistake, mistake_name
+from tutor.learning.skills import Skill, all_skills, skill_to_expose
+from tutor.marking.catalogue import describe_mistake
 from tutor.marking.verdict import Verdict
-from tutor.stats.quantities import QUANTITIES
-from tutor.stats.ref import Ref
 from tutor.text import plural
 
 MASTERED = 0.85
@@ -28,13 +26,6 @@ _EVIDENCE = f"""
     AND verdict NOT IN ('{Verdict.UNREADABLE}', '{Verdict.IMPRECISE}')
     AND NOT (verdict = '{Verdict.RIGHT}' AND outcome = '' AND quantity GLOB '*#[2-9]*') ORDER BY id"""
 _SOLVED = (Verdict.RIGHT, Verdict.CARRIED)
-# With one regressor these wrong formulas are right, so only a problem with several can expose them.
-_NEED_SEVERAL_REGRESSORS = {
-    mistake_name(Ref(name), mistake)
-    for name, quantity in QUANTITIES.items()
-    for mistake in quantity.mistakes
-    if mistake.formula.startswith("multiple:")
-}
 
 
 @dataclass(slots=True)
@@ -165,9 +156,8 @@ class Mastery:
             self.standings[one.skill].tries.append(one)
 
     def _note(self, mistake: str, skill: Skill, quantity: str) -> None:
-        if mistake in _NEED_SEVERAL_REGRESSORS:
-            skill = next((other for other in all_skills().values() if min(other.regressors) > 1), skill)
         if mistake:
+            skill = skill_to_expose(mistake) or skill
             times = self._habits[mistake].times + 1 if mistake in self._habits else 1
             self._habits[mistake] = Habit(mistake, times, skill, quantity, self._last_id)
 

@@ -4,9 +4,15 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from tutor.errors import TutorError
 from tutor.lesson.course import builtin_folder, lesson_files
 from tutor.lesson.source import Source, read_source
+from tutor.marking.catalogue import mistake_name, mistake_routes, quantity_of
+from tutor.stats.problem import Problem
+from tutor.stats.ref import Ref
+from tutor.stats.sample import Sample
 from tutor.text import nearest
 
 LESSON_PREFIX = "practice/"
@@ -54,6 +60,20 @@ def all_skills() -> Mapping[str, Skill]:
     """By id, in the order that the course teaches them."""
     skills = (read_skill(read_source(path)) for path in lesson_files(builtin_folder() / "practice"))
     return {skill.id: skill for skill in skills}
+
+
+def _can_be_made(mistake: str, regressors: int) -> bool:
+    model = Problem(Sample(np.empty(0), np.empty((0, regressors)), x_names=("x",) * regressors))
+    ref = Ref(quantity_of(mistake) or "n")
+    return any(mistake_name(ref, each) == mistake for each, _ in mistake_routes(model, ref))
+
+
+@cache
+def skill_to_expose(mistake: str) -> Skill | None:
+    """The skill for a formula that is wrong only with several regressors, such as n − 2. Otherwise None."""
+    if _can_be_made(mistake, 1) or not _can_be_made(mistake, 2):
+        return None
+    return next(skill for skill in all_skills().values() if min(skill.regressors) > 1)
 
 
 def find_skill(name: str) -> Skill:

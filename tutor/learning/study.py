@@ -34,6 +34,7 @@ def _facts(fitted: Fit) -> set[str]:
         "origin": fitted.df_model == 1 and not sample.intercept,
         "single": fitted.df_model == 1,
         "multiple": fitted.df_model > 1,
+        "few": fitted.df_model <= _MOST_SLOPES_BY_HAND,
         "uncentred": not sample.intercept,
         "small": sample.n <= MOST_ROWS_BY_HAND,
         "large": sample.n > MOST_ROWS_BY_HAND,
@@ -118,6 +119,9 @@ def build_study(sample: Sample, alpha: float = 0.05, notices: Sequence[str] = ()
         coefficient_table=_term_table(sample, {"Coefficient": "{@#}"}),
         result_table=_term_table(
             sample, {"Estimate": "{@#}", "SE": "{se_@#}", "`t`": "{t_@#}", "p": "{p_@#}"}
+        ),
+        first_row=", ".join(
+            f"{_symbol(i)} = {show_number(sample.regressors[0, i - 1], digits=7)}" for i in positions
         ),
         t_rows="\n".join(
             f"  {_symbol(i)} | {{b#{i}}} | {{se_b#{i}}} | ?t_b#{i}" for i in positions[:_MOST_SLOPES_BY_HAND]
