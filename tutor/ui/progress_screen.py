@@ -26,7 +26,8 @@ _LEGEND = "✓ unaided  ◐ with help  ✗ shown or left"
 
 class ProgressScreen(TutorScreen[None]):
     DEFAULT_CSS = f"""
-    ProgressScreen #skills {{ height: 1fr; max-height: 30; max-width: {_WIDEST}; border: round ansi_cyan; }}
+    ProgressScreen #skills {{ height: 1fr; max-height: 30; max-width: {_WIDEST}; }}
+    ProgressScreen Menu {{ border-subtitle-color: ansi_default; }}
     ProgressScreen #habits {{ max-width: {_WIDEST}; }}
     """
 
@@ -68,7 +69,10 @@ class ProgressScreen(TutorScreen[None]):
         )
         if with_history:
             marks = ((mark, _MARK_STYLES.get(mark, "")) for mark in f"{standing.marks:>5}")
-            bar = ("━" * filled, style), ("┄" * (_BAR_CELLS - filled), "dim")
+            bar = (
+                (("#" if self.notation.ascii else "━") * filled, style),
+                ("┄" * (_BAR_CELLS - filled), "dim"),
+            )
             detail = Text.assemble(*bar, detail, " ", *marks, (f"{standing.last_used(now):>13}", "dim"))
         return Text(self.notation.plain(standing.skill.title)), detail
 

@@ -18,7 +18,7 @@ _CELL_WIDTH = 9
 
 
 class PickerScreen(StartScreen):
-    DEFAULT_CSS = f"PickerScreen #columns {{ max-width: {_WIDEST}; border: round ansi_cyan; }}"
+    DEFAULT_CSS = f"PickerScreen #columns {{ max-width: {_WIDEST}; }}"
 
     def __init__(self, opener: Opener, table: Table) -> None:
         super().__init__(opener)

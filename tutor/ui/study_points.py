@@ -38,7 +38,7 @@ class PointsScreen(StartScreen):
 
     DEFAULT_CSS = """
     PointsScreen #both { height: 1fr; }
-    PointsScreen #editor { width: 32; max-height: 30; border: round ansi_cyan; }
+    PointsScreen #editor { width: 32; max-height: 30; }
     PointsScreen #line { height: 1; }
     PointsScreen #number { width: 5; }
     PointsScreen AnswerBox { width: 1fr; }
