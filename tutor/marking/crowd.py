@@ -27,12 +27,15 @@ _GRADES = 256
 _POWERS_OF_TEN = 10.0 ** np.arange(-300, 301)
 # For each thing that a member may do, equally common chances of doing it at any one step.
 _TEMPERS = {
-    "rounds a step": (0, 0.1, 0.1, 0.5, 0.5, 0.5, 1),
-    "rounds in passing": (0, 0, 0.05, 0.05, 0.1, 0.4, 0.6),
+    "rounds: often": (0, 0.2, 0.2, 0.6, 0.6, 0.6, 1),
+    "rounds: sometimes": (0, 0.05, 0.05, 0.2, 0.4, 0.5, 1),
+    "rounds: seldom": (0, 0, 0, 0.03, 0.05, 0.2, 0.6),
+    "shortens: often": (0, 0, 0, 0.05, 0.05, 0.2, 0.8),
+    "shortens: sometimes": (0, 0, 0, 0, 0, 0.03, 0.25),
+    "shortens: seldom": (0, 0, 0, 0, 0, 0, 0.08),
     "carries the typed number": (0, 0.5, 0.5, 0.5, 1),
-    "shortens": (0, 0, 0, 0, 0.05, 0.1, 0.6),
-    "shortens an exact number": (0, 0, 0, 0, 0, 0, 0.15),
     "goes back to the exact value": (0.02,),
+    "worked it out some other way": (0.2,),
     "uses an older answer": (0.25,),
     "uses a version in prose": (0, 1),
 }
@@ -62,7 +65,7 @@ class Habit(NamedTuple):
         counts = [{value: values.count(value) for value in set(values)} for values in (places, digits)]
         most = max([*counts[0].values(), *counts[1].values(), 0])
         usual = [tuple(sorted(value for value in each if each[value] >= 0.7 * most)) for each in counts]
-        truncation = 0.6 if truncations > roundings_up / 4 else 0.05 if roundings_up > truncations else 0.2
+        truncation = 0.6 if truncations > roundings_up / 4 else (0.2, 0.06, 0.02)[min(roundings_up, 2)]
         return cls(usual[0], usual[1], truncation)
 
 
@@ -80,9 +83,9 @@ def draws(topic: str) -> Floats:
 @lru_cache(maxsize=1024)
 def who(does: str, step: str, among: int = SIZE) -> Indexes:
     """The members who do something at a step."""
-    # One draw for both kinds of shortening, so that the same members do both.
+    # Those who do a thing at the steps where it is rare also do it where it is common.
     tempers = np.array(_TEMPERS[does])
-    chances = tempers[(draws(does.removesuffix(" an exact number")) * len(tempers)).astype(np.intp)]
+    chances = tempers[(draws(does.partition(":")[0]) * len(tempers)).astype(np.intp)]
     return (draws(f"{does} {step}") < chances)[:among].nonzero()[0]
 
 

@@ -79,7 +79,7 @@ def _slips(search: Search, ref: Ref, reading: Reading) -> Iterator[Explanation]:
         "slip.sign",
         "The size is right but the sign is not. Look for a minus sign lost or gained on the way.",
     )
-    if QUANTITIES[ref.name].unrounded:
+    if QUANTITIES[ref.name].is_count:
         return
     # Moving the point of a rounded number can leave zeros that were never significant.
     moved = reading.without_zeros(least=3).comes_from(honest * _POWERS_OF_TEN)

@@ -20,15 +20,22 @@ from tutor.text import plural
 
 NOISE = 5e-4
 MOST_DRIFT = 0.1
-# How much likelier honest work is than any one error: the benefit of the doubt.
-_HONESTY = 100.0
-# Rounding as ordinary as this is accepted whatever else could give the number.
+# Rounding that this share of the crowd would show is accepted, whatever else could give the number.
 _ORDINARY = 0.02
-# A number of d digits is hit by accident about this often, over 10 to the d.
-_ACCIDENT = 2.0
+# Rarer rounding competes with the errors that give the number, and has the benefit of the doubt: more of it
+# the more of the working we have not seen, and less when it would have wrecked the answer.
+_DOUBT_BY_UNSEEN_STEPS = (30.0, 60.0, 150.0)
+_DOUBT_WHEN_UNTIDY = 400.0
+_DOUBT_WHEN_WRECKED = 0.25
+# The chance that an error of no known kind lands one unit from the truth. It falls off with distance.
 _STRAY = 0.05
-_PADDED = 0.05
+# A mistake is named only if it beats this over 10 to the number of digits, the chance of a fluke.
+_FLUKE = 2.0
+# The chance that 130 is 127 to two digits.
+_PADDED = 0.01
+# An answer is carried when that is this much likelier than its being free of error.
 _CARRYING = 4
+# The crowd counts as scattered when this share of it stands alone.
 _SCATTERED = 0.02
 _NEIGHBOURS = 2
 _LONGEST_MESSAGE = 190
@@ -85,19 +92,31 @@ class Marker:
         honest = honest or self._among_rare_results(search)
         chance = max(honest.chance if honest else 0, from_exact)
         errors = explanations(search, self.ref, self.reading)
-        doubt = 1 if self.is_lone_digit and errors and errors[0].name else _HONESTY
+        doubt = 1 if self.is_lone_digit and errors and errors[0].name else self._doubt(search)
         units_off = max(abs(self.reading.value - self.exact) / self.reading.to_three_digits.unit, 1)
         if chance * doubt > _STRAY / units_off + sum(error.chance for error in errors):
             return self._accept(search, honest) if honest and not from_exact else self._accept_exact()
-        accident = _ACCIDENT * 0.1 ** max(self.reading.coarsest.digits, 1)
-        if errors and errors[0].name and errors[0].chance > accident:
+        fluke = _FLUKE * 0.1 ** max(self.reading.coarsest.digits, 1)
+        if errors and errors[0].name and errors[0].chance > fluke:
             return self._mark(Verdict.WRONG, _say_both(errors), errors[0].name)
         return self._mark(Verdict.WRONG, _UNEXPLAINED)
+
+    def _doubt(self, search: Search) -> float:
+        taught = search.outcomes(self.ref)[:1]
+        if self.work.surprises or any(search.unseen_steps(outcome.route) for outcome in taught):
+            doubt = _DOUBT_WHEN_UNTIDY
+        else:
+            unseen = {
+                ref for outcome in search.outcomes(self.ref) for ref in search.unseen_steps(outcome.route)
+            }
+            doubt = _DOUBT_BY_UNSEEN_STEPS[min(len(unseen), 2)]
+        is_wrecked = abs(self.reading.value - self.exact) > MOST_DRIFT * self._yardstick()
+        return doubt * _DOUBT_WHEN_WRECKED if is_wrecked else doubt
 
     def _fits(self, values: Floats, truncation: float) -> Floats:
         """For each value, the chance that it would be written as this number."""
         reading = self.reading
-        if self.quantity.unrounded:
+        if self.quantity.is_count:
             return (abs(values - reading.value) < 1e-12) * 1.0
         fits: Floats = reading.comes_from(values, truncating=False) * 1.0
         if reading.places > 0 or reading.digits > 1:
@@ -158,14 +177,15 @@ class Marker:
 
     def _is_noise(self) -> bool:
         reading, value = self.reading, self.exact
-        if self.quantity.unrounded or abs(reading.value - value) > NOISE * abs(value):
+        if self.quantity.is_count or abs(reading.value - value) > NOISE * abs(value):
             return False
-        # Arithmetic that comes out exactly has no noise, and a wrong digit before three right ones is a slip.
         units = (reading.value - value) / reading.unit
-        is_exact = (
-            reading.digits <= 7 and abs(units - round(units)) < 1e-6 and round(value / reading.unit) % 10
-        )
-        return not is_exact and (abs(units) < 500 or round(units) % 1000 != 0)
+        comes_out_exactly = reading.digits <= 7 and abs(units - round(units)) < 1e-6
+        if comes_out_exactly and round(value / reading.unit) % 10:
+            # Adding up short numbers leaves no noise at all, and other exact results very little.
+            return abs(units) < 1.5 and self.quantity.rounded != "seldom"
+        # A wrong digit before three right ones is a slip.
+        return abs(units) < 500 or round(units) % 1000 != 0
 
     def _mark(self, verdict: Verdict, message: str, mistake: str | None = None) -> Mark:
         return Mark(verdict, self.reading.value, self.exact, mistake, message)

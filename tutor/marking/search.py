@@ -24,6 +24,7 @@ from tutor.stats.worked import read_shown
 # Nobody works down a longer column by hand: software does, without rounding.
 ROWS_BY_HAND = 60
 _OTHER_ROUTE = 0.5
+_UNWRITTEN_INPUT = 0.5
 _ORDER = {name: rank for rank, name in enumerate(QUANTITIES)}
 
 
@@ -74,12 +75,24 @@ class Search:
         """What each valid route to a value gives."""
         if ref not in self._outcomes:
             found = [each for route in self._open_routes(ref) if (each := self.run(route, is_column(ref)))]
-            total = 1 + _OTHER_ROUTE * (len(found) - 1)
+            weights = [self._weight(each.route) * (_OTHER_ROUTE if i else 1) for i, each in enumerate(found)]
+            total = sum(weights)
             self._outcomes[ref] = [
-                Outcome(each.route, each.pool, each.inputs, (_OTHER_ROUTE if i else 1) / total)
-                for i, each in enumerate(found)
+                Outcome(each.route, each.pool, each.inputs, weight / total)
+                for each, weight in zip(found, weights, strict=True)
             ]
         return self._outcomes[ref]
+
+    def _weight(self, route: Route) -> float:
+        """People mostly build on what they have written down."""
+        return _UNWRITTEN_INPUT if any(each not in self.entries for each in _steps_in(route)) else 1
+
+    def unseen_steps(self, route: Route) -> list[Ref]:
+        """The inputs that the learner never typed, and may well have rounded."""
+        steps = map(self.problem.canonical, _steps_in(route))
+        return [
+            ref for ref in steps if ref not in self.entries and quantity_named(ref.name).rounded != "seldom"
+        ]
 
     def _open_routes(self, ref: Ref) -> list[Route]:
         """A step leans on a later one only if the learner has that already, so no search goes in circles."""
@@ -180,14 +193,14 @@ class Search:
         among = self._column_workers if is_column(ref) else SIZE
         if is_datum(ref.name):
             return self._as_displayed(self._exact(ref), among)
-        if quantity_named(ref.name).unrounded:
+        if quantity_named(ref.name).is_count:
             faulty = [outcome.pool for outcome in self.outcomes(ref) if outcome.pool.faulty is not False]
             return faulty[0] if faulty else self._exact(ref)
         values, faulty = self.results(ref)
-        in_passing = is_column(ref) or ref.name.startswith(("[", "sum_"))
-        if not (in_passing and is_short(values)):
+        readiness = quantity_named(ref.name).rounded
+        if readiness != "seldom" or not is_short(values):
             values = spread(values, among)
-            round_for(values, "rounds in passing" if in_passing else "rounds a step", ref.name, self.habit)
+            round_for(values, f"rounds: {readiness}", ref.name, self.habit)
         return self._with_cells(ref, Pool(values, faulty)) if is_column(ref) else Pool(values, faulty)
 
     def _as_displayed(self, data: Pool, among: int) -> Pool:
@@ -224,6 +237,11 @@ def is_short(values: Any) -> bool:
     return values.shape[-1] == 1 and all(
         abs(v * 100 - round(v * 100, 0)) < 1e-7 for v in values.ravel().tolist()
     )
+
+
+@lru_cache(maxsize=4096)
+def _steps_in(route: Route) -> list[Ref]:
+    return [ref for ref in route.inputs if not (quantity_named(ref.name).is_count or is_column(ref))]
 
 
 @lru_cache(maxsize=4096)

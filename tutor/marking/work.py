@@ -1,5 +1,6 @@
 """Everything that a learner has answered or been shown, and what they may be carrying on from it."""
 
+import math
 from collections import deque
 
 import numpy as np
@@ -18,12 +19,15 @@ from tutor.stats.sample import Floats
 _VERSIONS_KEPT = 4
 _ANSWERS_THAT_SHOW_A_HABIT = 8
 _ENOUGH_MEMBERS = SIZE // 8
+_SURPRISING = SIZE // 100
 
 
 class Work:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.entries: dict[Ref, list[Entry]] = {}
+        # How many accepted answers took unusual rounding to explain.
+        self.surprises = 0
         self._rounded: deque[Reading] = deque(maxlen=_ANSWERS_THAT_SHOW_A_HABIT)
         self._truncations = self._roundings_up = self._count = 0
         self._search = Search(problem, self.entries)
@@ -77,7 +81,7 @@ class Work:
         is_faulty, exact = verdict in (Verdict.WRONG, Verdict.CARRIED), self.problem.exact(ref)
         if self._is_exact(ref, reading) and not is_faulty:
             return self._as_it_is(ref, reading)
-        if QUANTITIES[ref.name].unrounded:
+        if QUANTITIES[ref.name].is_count:
             values = spread([reading.value])
         else:
             search = self.search(ref, reading)
@@ -85,7 +89,12 @@ class Work:
             if not reading.calculated:
                 self._note_rounding(reading, values)
             values[who("carries the typed number", ref.name)] = reading.value
-            round_for(values, "shortens", ref.name, Habit(truncation=search.habit.truncation))
+            round_for(
+                values,
+                f"shortens: {QUANTITIES[ref.name].rounded}",
+                ref.name,
+                Habit(truncation=search.habit.truncation),
+            )
         back = who("goes back to the exact value", ref.name)
         values[back] = exact
         if not is_faulty:
@@ -97,42 +106,45 @@ class Work:
     def _as_it_is(self, ref: Ref, reading: Reading) -> Pool:
         """An exact value, which is seldom worth shortening."""
         values = np.array([self.problem.exact(ref)])
-        is_plain = is_short(values) and (QUANTITIES[ref.name].per_row or ref.name.startswith("sum_"))
-        if QUANTITIES[ref.name].unrounded or is_plain or reading.without_zeros(least=1).digits < 3:
+        quantity, readiness = QUANTITIES[ref.name], QUANTITIES[ref.name].rounded
+        is_plain = is_short(values) and (quantity.per_row or readiness == "seldom")
+        if quantity.is_count or is_plain or reading.without_zeros(least=1).digits < 3:
             return Pool(values)
         values = spread(values)
-        round_for(
-            values, "shortens an exact number" if is_short(values[:1]) else "shortens", ref.name, Habit()
-        )
+        round_for(values, f"shortens: {readiness}", ref.name, Habit())
         return Pool(values)
 
     def _in_calculator(self, search: Search, ref: Ref, reading: Reading, verdict: Verdict) -> Floats:
         """A member whose own result fits the typed number keeps it. The rest borrow one that does."""
-        own = spread(search.results(ref).values)
+        own: Floats = spread(search.results(ref).values)
         fits = reading.comes_from(own) & (verdict != Verdict.WRONG)
         fitting = own[fits]
         if len(fitting) == SIZE:
-            return fitting
+            return own
         if len(fitting) < _ENOUGH_MEMBERS:
-            honest = [outcome.pool.values for outcome in search.outcomes(ref)]
-            results = np.concatenate(
-                wrong_results(search, ref) if verdict == Verdict.WRONG else [own, *honest]
-            )
+            if verdict == Verdict.WRONG:
+                results = np.concatenate(wrong_results(search, ref))
+            else:
+                self.surprises += len(fitting) < _SURPRISING
+                honest = [*search.outcomes(ref), *(() if len(fitting) else search.literal_outcomes(ref))]
+                results = np.concatenate([[self.problem.exact(ref)], *(each.pool.values for each in honest)])
             fitting = results[reading.comes_from(results)]
-        if not len(fitting) and verdict == Verdict.RIGHT:
-            return spread(
-                [self.problem.exact(ref) if reading.comes_from(self.problem.exact(ref)) else reading.value]
-            )
-        if not len(fitting):
-            # An error that we cannot retrace may have left any longer number behind.
-            return reading.value + (draws(f"unknown {ref.name}") - 0.5) * reading.to_three_digits.unit
-        return np.where(
-            fits, own, fitting.take((draws(f"borrows {ref.name}") * len(fitting)).astype(np.intp))
+        lots = draws(f"borrows {ref.name}")
+        # Working that we cannot retrace may have left any longer number behind.
+        anything = reading.value + (lots * 1.5 - 0.5) * math.copysign(
+            reading.to_three_digits.unit, reading.value
         )
+        if not len(fitting):
+            return anything
+        borrowed: Floats = np.where(fits, own, fitting.take((lots * len(fitting)).astype(np.intp)))
+        if len(fitting) < _ENOUGH_MEMBERS:
+            unsure = who("worked it out some other way", ref.name)
+            borrowed[unsure] = anything[unsure]
+        return borrowed
 
     def _note_rounding(self, reading: Reading, longer: Floats) -> None:
         self._rounded.append(reading)
         beyond = sorted((abs(value) - abs(reading.value)) / reading.unit for value in longer[:16].tolist())
         if reading.places > 0:
-            self._truncations += beyond[1] > 0.5001
-            self._roundings_up += beyond[-2] < -0.0001
+            self._truncations += beyond[2] > 0.5001
+            self._roundings_up += beyond[-3] < -0.0001

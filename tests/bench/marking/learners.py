@@ -1,5 +1,6 @@
 """Simulated learners: honest ones, ones who make one catalogued mistake, and ones who miscopy one digit."""
 
+import copy
 import math
 import random
 from dataclasses import dataclass, field
@@ -10,8 +11,10 @@ from tests.bench.marking.methods import VALID, WRONG
 AT_X = ("yhat", "residual", "margin_mean", "margin_new")
 # Totals of short numbers come out exact, and people carry them in full.
 RAW_SUMS = ("sum_x", "sum_y", "sum_xy", "sum_x2", "sum_y2")
+OFTEN_SHORTENED = ("a", "b", "r", "SSE", "MSE", "s", "se_b", "t_crit")
 # The marking policy calls anything this close to the exact value right.
 NOISE = 5e-4
+ROUNDINGS = (ROUND_HALF_UP, ROUND_HALF_EVEN, ROUND_DOWN)
 
 
 @dataclass
@@ -19,44 +22,20 @@ class Answer:
     quantity: str
     typed: str
     exact: float
-    # "honest", "mistake", "slip", "carried", or "unclear" where an error leaves no visible trace.
+    # "honest", "mistake", "slip", "carried", or "unseen" where an error leaves no trace in the digits typed.
     kind: str
-    mistake: str | None = None
-    # Names of every mistake that gives this number in this learner's hands.
-    alike: set = field(default_factory=set)
+    # Every catalogued mistake that gives this number in this learner's hands.
+    mistakes: set = field(default_factory=set)
     # The first valid formula on the answers as typed, which is what a Numbas-style rule expects.
     chained: float = math.nan
 
 
 @dataclass
 class Simulated:
-    x: list
-    y: list
-    at: float
-    answers: list
-
-
-def make_data(rng):
-    while True:
-        n = rng.choice([4, 5, 5, 6, 6, 7, 8, 10, 12, 15, 20])
-        x_power, y_power = rng.choice([-2, -1, -1, 0, 0, 0, 0, 1]), rng.choice([-2, -1, -1, 0, 0, 0, 1, 2])
-        start, width = rng.choice([0, 1, 10, 40, 100, -20]), rng.choice([10, 20, 50, 100])
-        xs = [start + rng.randint(0, width) for _ in range(n)]
-        rise = rng.choice([-1, 1]) * rng.uniform(10, 150)
-        level, noise = rng.uniform(-50, 300), abs(rise) * rng.uniform(0.05, 0.6)
-        ys = [round(level + rise * (x - start) / width + rng.gauss(0, noise)) for x in xs]
-        x, y = [float(f"{v}e{x_power}") for v in xs], [float(f"{v}e{y_power}") for v in ys]
-        if (
-            len(set(xs)) > 2
-            and (row := rng.choice([i for i in range(n) if xs.count(xs[i]) == 1] or [None])) is not None
-        ):
-            exact = Memory(x, y, row)
-            try:
-                exact.values.update((name, methods[0](exact)) for name, methods in VALID.items())
-            except (ArithmeticError, ValueError):
-                continue
-            if 1e-6 < exact.R2 < 0.9999:
-                return x, y, row, exact.values
+    learner: "Learner"
+    answers: list = field(default_factory=list)
+    # For each step in turn, its name and its value in the calculator.
+    trail: list = field(default_factory=list)
 
 
 class Memory:
@@ -64,10 +43,6 @@ class Memory:
 
     def __init__(self, x, y, row):
         self.x, self.y, self.n, self.x0, self.y0 = x, y, len(x), x[row], y[row]
-        self.values = {}
-
-    def __getattr__(self, name):
-        return self.values[name]
 
     def write(self, value):
         return value
@@ -80,13 +55,13 @@ class Learner(Memory):
         super().__init__(x, y, row)
         self.rng = rng
         self.places, self.digits = rng.choice([(2, None), (3, None), (4, None), (None, 3), (None, 4)])
-        self.rounding = rng.choices([ROUND_HALF_UP, ROUND_HALF_EVEN, ROUND_DOWN], [6, 2, 2])[0]
+        self.rounding = rng.choices(ROUNDINGS, [6, 2, 2])[0]
         self.carries_typed = rng.choice([0, 0.5, 0.5, 1])
-        self.skips = rng.choice([0, 0, 0.2, 0.6])
+        self.shortens = self.skips = 0
 
-    def text(self, value, rounding=None):
-        number = Decimal(f"{value:.13g}" if abs(value) > 1e-11 else 0)
-        places = self.places if self.places else self.digits - 1 - number.adjusted()
+    def text(self, value, rounding=None, fewer=0):
+        number = Decimal(f"{value:.13g}")
+        places = (self.places or self.digits - 1 - number.adjusted()) - fewer
         return f"{number.quantize(Decimal(1).scaleb(-places), rounding or self.rounding) + 0:f}"
 
     def write(self, value):
@@ -95,17 +70,46 @@ class Learner(Memory):
     def jot(self, value):
         return self.write(value) if self.rng.random() < self.carries_typed else value
 
+    def carry(self, name, value, rng):
+        """What they go on with: the number written, the one in the calculator, or a shorter one."""
+        if name in RAW_SUMS:
+            return value
+        shortens, keeps_typed = rng.random() < self.shortens, rng.random() < self.carries_typed
+        if shortens and name in OFTEN_SHORTENED:
+            return float(self.text(value, fewer=1))
+        return self.write(value) if keeps_typed else value
+
     def could_write(self, typed, value):
-        ways = (ROUND_HALF_UP, ROUND_HALF_EVEN, ROUND_DOWN)
-        return any(float(self.text(value, way)) == float(typed) for way in ways)
+        return value is not None and any(float(self.text(value, way)) == float(typed) for way in ROUNDINGS)
 
 
 def attempt(method, memory):
     try:
         value = method(memory)
-    except (ArithmeticError, ValueError, KeyError):
+    except (ArithmeticError, ValueError, AttributeError):
         return None
     return value if math.isfinite(value) and abs(value) < 1e15 else None
+
+
+def make_data(rng):
+    """x, y, a row whose x is its own, and the exact values."""
+    while True:
+        n = rng.choice([4, 5, 5, 6, 6, 7, 8, 10, 12, 15, 20])
+        x_power, y_power = rng.choice([-2, -1, -1, 0, 0, 0, 0, 1]), rng.choice([-2, -1, -1, 0, 0, 0, 1, 2])
+        start, width = rng.choice([0, 1, 10, 40, 100, -20]), rng.choice([10, 20, 50, 100])
+        xs = [start + rng.randint(0, width) for _ in range(n)]
+        rise = rng.choice([-1, 1]) * rng.uniform(10, 150)
+        level, noise = rng.uniform(-50, 300), abs(rise) * rng.uniform(0.05, 0.6)
+        ys = [round(level + rise * (x - start) / width + rng.gauss(0, noise)) for x in xs]
+        x, y = [float(f"{v}e{x_power}") for v in xs], [float(f"{v}e{y_power}") for v in ys]
+        rows = [i for i in range(n) if xs.count(xs[i]) == 1]
+        if len(set(xs)) < 3 or not rows:
+            continue
+        exact = Memory(x, y, row := rng.choice(rows))
+        for name, methods in VALID.items():
+            setattr(exact, name, attempt(methods[0], exact) or 0)
+        if 1e-6 < exact.R2 < 0.9999:
+            return x, y, row, exact
 
 
 def miscopy(typed, rng):
@@ -115,64 +119,89 @@ def miscopy(typed, rng):
     return typed[:place] + rng.choice([d for d in "0123456789" if d != typed[place]]) + typed[place + 1 :]
 
 
-def simulate(seed, kind="honest", mistake=None):
-    """One sheet. `kind` is "honest", "mistake" or "slip"; the sheet goes on after its one error."""
+def simulate(seed, kind="honest", mistake=None, only=VALID, untidy=False):
+    """One sheet, which goes on after its one error. `kind` is "honest", "mistake" or "slip".
+
+    Steps outside `only` are worked, and may be rounded, but are not typed. An `untidy` learner also leaves
+    other steps out, or carries on a shorter number than they typed.
+    """
     rng = random.Random(f"{kind} {seed}")
     x, y, row, exact = make_data(rng)
     learner = Learner(x, y, row, rng)
-    # The same learner making the same choices without the error, and the answers just as typed.
-    twin, on_paper = Learner(x, y, row, rng), Memory(x, y, row)
-    vars(twin).update(vars(learner), values={}, rng=random.Random())
-    on_paper.values.update(exact)
-    error_at = {"honest": None, "slip": rng.choice(list(VALID)), "mistake": str(mistake).split(".")[0]}[kind]
-    answers = []
+    if untidy:
+        learner.shortens, learner.skips = rng.choice([(0.3, 0), (0, 0.2), (0, 0.6), (0.3, 0.4)])
+    # The same learner making the same choices without the error, and the answers just as they were typed.
+    twin, on_paper, sheet = copy.deepcopy(learner), copy.copy(exact), Simulated(learner)
+    error_at = {"honest": None, "slip": rng.choice(list(only)), "mistake": str(mistake).split(".")[0]}[kind]
     for name, methods in VALID.items():
         method = rng.choice(methods)
         twin.rng.setstate(rng.getstate())
         value, without_error = attempt(method, learner), attempt(method, twin)
         if value is None or without_error is None:
             continue
-        answer = Answer(name, "", exact[name], "honest" if value == without_error else "carried")
+        answer = Answer(name, "", getattr(exact, name), "honest" if value == without_error else "carried")
         answer.chained = attempt(methods[0], on_paper) or 0
-        if name == error_at and kind == "mistake":
-            learner.values["own"] = value
-            if (value := attempt(WRONG[mistake], learner)) is None:
-                break
-        in_full = name in RAW_SUMS
-        answer.typed = f"{Decimal(f'{value:.13g}'):f}" if in_full else learner.text(value)
-        keeps_typed = rng.random() < learner.carries_typed
         if name == error_at:
-            answer.kind, answer.mistake = kind, mistake
-            if kind == "slip":
-                answer.typed, keeps_typed = miscopy(answer.typed, rng), True
-            else:
-                others = {
-                    key: attempt(way, learner) for key, way in WRONG.items() if key.startswith(f"{name}.")
-                }
-                answer.alike = {
-                    k for k, v in others.items() if v is not None and learner.could_write(answer.typed, v)
-                }
-        if answer.kind != "honest" and _is_invisible(answer, learner, without_error, in_full):
-            answer.kind = "unclear"
-        learner.values[name] = float(answer.typed) if keeps_typed else value
-        twin.values[name] = (
-            learner.values[name]
-            if answer.kind == "honest"
-            else twin.write(without_error)
-            if keeps_typed and not in_full
-            else without_error
-        )
-        if name == error_at or rng.random() >= learner.skips:
-            answers.append(answer)
-            on_paper.values[name] = float(answer.typed)
-        if name == error_at and answer.kind == "unclear":
+            answer.kind, learner.own = kind, value
+        if answer.kind == "mistake" and (value := attempt(WRONG[mistake], learner)) is None:
             break
-    return Simulated(x, y, x[row], answers)
+        if abs(value) < 1e-11 and not name.startswith("p_"):
+            value = 0.0
+        answer.typed = f"{Decimal(f'{value:.13g}'):f}" if name in RAW_SUMS else learner.text(value)
+        if answer.kind == "slip":
+            answer.typed = miscopy(answer.typed, rng)
+            value = float(answer.typed)
+        elif answer.kind == "mistake":
+            rivals = ((key, way) for key, way in WRONG.items() if key.startswith(f"{name}."))
+            answer.mistakes = {
+                key for key, way in rivals if learner.could_write(answer.typed, attempt(way, learner))
+            }
+        if answer.kind != "honest" and _leaves_no_trace(answer, learner, without_error):
+            answer.kind = "unseen"
+        choices = rng.random()
+        setattr(learner, name, learner.carry(name, value, random.Random(choices)))
+        setattr(twin, name, twin.carry(name, without_error, random.Random(choices)))
+        is_typed = name == error_at or (name in only and rng.random() >= learner.skips)
+        sheet.trail.append((name, value))
+        if is_typed:
+            sheet.answers.append(answer)
+            setattr(on_paper, name, float(answer.typed))
+        if name == error_at and answer.kind == "unseen":
+            break
+    return sheet
 
 
-def _is_invisible(answer, learner, without_error, in_full):
-    """Whether the number typed is one that this learner could have typed with no error at all."""
-    near = abs(float(answer.typed) - answer.exact) <= NOISE * abs(answer.exact)
-    return near or (
-        not in_full and any(learner.could_write(answer.typed, v) for v in (without_error, answer.exact))
+def _leaves_no_trace(answer, learner, without_error):
+    if abs(float(answer.typed) - answer.exact) <= NOISE * abs(answer.exact):
+        return True
+    is_rounded = answer.quantity not in RAW_SUMS
+    return is_rounded and any(
+        learner.could_write(answer.typed, value) for value in (without_error, answer.exact)
     )
+
+
+def could_be_honest(sheet, answer, tries=1500):
+    """Whether a learner with the same precision and the same right answers so far could honestly type this.
+
+    Steps that were wrong or never typed are worked out afresh, and every choice is drawn again. As the
+    marking policy allows, any number may be shortened before it is carried on.
+    """
+    rng = random.Random(answer.typed)
+    other = copy.copy(sheet.learner)
+    other.rng = rng
+    sound = {each.quantity for each in sheet.answers if each.kind == "honest"}
+    for _ in range(tries):
+        other.carries_typed = rng.choice([0, 0.5, 1])
+        shortening = rng.choice([0, 0.2])
+        for name, value in sheet.trail:
+            if name == answer.quantity:
+                if any(other.could_write(answer.typed, attempt(method, other)) for method in VALID[name]):
+                    return True
+                break
+            value = value if name in sound else attempt(rng.choice(VALID[name]), other)
+            if value is not None:
+                held = other.carry(name, value, rng)
+                if name not in RAW_SUMS and rng.random() < shortening:
+                    held = float(other.text(held, fewer=rng.choice([1, 1, 2])))
+                setattr(other, name, held)
+    return False

@@ -42,9 +42,9 @@ def quantity_named(name: str) -> Quantity:
     if name in QUANTITIES:
         return QUANTITIES[name]
     if name == "at":
-        return Quantity(name, "x", "", "", at="x", unrounded=True)
+        return Quantity(name, "x", "", "", at="x", rounded="never")
     if name.startswith("["):
-        return Quantity(name, name, "", "", (name[1:-1],), per_regressor=True, at="x")
+        return Quantity(name, name, "", "", (name[1:-1],), per_regressor=True, at="x", rounded="seldom")
     base, number = numbered(name)
     if number:
         return QUANTITIES[base]._replace(name=name, symbol=QUANTITIES[base].symbol + subscript(number))

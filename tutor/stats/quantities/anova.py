@@ -40,6 +40,7 @@ DEFINED = (
         routes=("fitted - ybar", "simple: b * dx"),
         exact="simple: b * dx",
         per_row=True,
+        rounded="seldom",
         mistakes=(
             Mistake("reversed", "ybar - fitted", "subtracted the wrong way round",
                     "The sign is wrong. Take `ȳ` from `ŷ`."),
@@ -86,7 +87,7 @@ DEFINED = (
     Quantity(
         "df_model", "df(model)", "The model's degrees of freedom", "Count the slopes.",
         routes=("centred: K - 1", "uncentred: K", "df_total - df"),
-        unrounded=True,
+        rounded="never",
         mistakes=(
             Mistake("intercept_counted", "centred: K", "counted the intercept",
                     "You counted the intercept. Count the slopes only."),
@@ -98,7 +99,7 @@ DEFINED = (
         "df_total", "df(total)", "The total degrees of freedom",
         "Measuring from the mean uses up one observation.",
         routes=("centred: n - 1", "uncentred: n", "df_model + df"),
-        unrounded=True,
+        rounded="never",
         mistakes=(
             Mistake("n", "centred: n", "gave n", "That is `n`. Estimating the mean uses one up."),
             Mistake("error_df", "df", "gave the error degrees of freedom",
@@ -108,6 +109,7 @@ DEFINED = (
     Quantity(
         "MSM", "MSM", "The model mean square", "Share SSM among the model's degrees of freedom.",
         routes=("SSM / df_model",),
+        rounded="seldom",
         mistakes=(
             Mistake("divided_by_k", "centred: SSM / K", "counted the intercept in the model's df",
                     "You divided by `K`. The model's degrees of freedom count the slopes only."),

@@ -36,12 +36,16 @@ class Quantity(NamedTuple):
     at: Literal["x", "percent"] | None = None
     # For a column, the quantity that is its sum.
     total: str | None = None
-    # Counts and settings are never rounded.
-    unrounded: bool = False
+    # How readily people round it before going on. Counts and settings are never rounded.
+    rounded: Literal["never", "seldom", "sometimes", "often"] = "sometimes"
     # A share may be typed as a percentage.
     share: bool = False
     # The size of the terms that cancel in it, which tells a true zero from float noise.
     scale: str | None = None
+
+    @property
+    def is_count(self) -> bool:
+        return self.rounded == "never"
 
     @property
     def formula(self) -> str:

@@ -12,6 +12,7 @@ def _column(v: str, other: str, role: str, bar: str) -> tuple[Quantity, ...]:
             routes=(f"sum({v})", f"n * {v}bar"),
             per_regressor=per_regressor,
             scale=f"sum(abs({v}))",
+            rounded="seldom",
             mistakes=(
                 Mistake("other_column", f"sum_{other}", "added up the other column",
                         f"That is the total of `{other}`. Add up the `{v}` column."),
@@ -61,7 +62,7 @@ DEFINED = (
     Quantity(
         "n", "n", "The number of observations", "Count the rows of data.",
         routes=("count(y)",),
-        unrounded=True,
+        rounded="never",
         mistakes=(
             Mistake("both_columns", "2 * n", "counted values, not rows",
                     "You counted the `x` and the `y` values. Each pair is one observation."),

@@ -28,6 +28,7 @@ def _deviation(v: str, other: str) -> tuple[Quantity, ...]:
             routes=(f"{v} - {v}bar",),
             per_row=True,
             total=f"sum_d{v}",
+            rounded="seldom",
             mistakes=(
                 Mistake("reversed", f"{v}bar - {v}", "subtracted the wrong way round",
                         f"The sign is wrong. Take `{bar}` from `{v}`: below the mean is negative."),
@@ -60,6 +61,7 @@ def _squares(v: str, other: str) -> tuple[Quantity, ...]:
             routes=(f"d{v}^2",),
             per_row=True,
             total=total,
+            rounded="often",
             mistakes=(
                 *square_mistakes(f"d{v}2", f"d{v}"),
                 Mistake("squared_first", f"{v}^2 - {v}bar^2", "squared before subtracting",
@@ -118,11 +120,13 @@ def _raw_squares(v: str, other: str) -> tuple[Quantity, ...]:
             routes=(f"{v}^2",),
             per_row=True,
             total=f"sum_{v}2",
+            rounded="seldom",
             mistakes=square_mistakes(f"{v}2", v),
         ),
         Quantity(
             f"sum_{v}2", f"Σ{v}²", f"The total of the squares of `{v}`", f"Square each `{v}`, then add.",
             routes=(f"sum({v}2)",),
+            rounded="seldom",
             mistakes=(
                 Mistake("sum_squared", f"sum_{v}^2", "squared the total",
                         f"That is `(Σ{v})²`. Square each value first, then add."),
@@ -168,6 +172,7 @@ DEFINED = (
         routes=("dx * dy",),
         per_row=True,
         total="Sxy",
+        rounded="often",
         mistakes=(
             Mistake("sign", "-dx * dy", "got the product's sign wrong",
                     "The sign is wrong. Like signs give a positive product, unlike signs a negative one."),
@@ -218,6 +223,7 @@ DEFINED = (
         routes=("x * y",),
         per_row=True,
         total="sum_xy",
+        rounded="seldom",
         mistakes=(
             Mistake("added", "x + y", "added x and y", "You added `x` and `y`. Multiply them."),
             Mistake("deviations", "dxdy", "multiplied the deviations",
@@ -229,6 +235,7 @@ DEFINED = (
         "Multiply `x` by `y` in each row, then add.",
         routes=("sum(xy)",),
         scale="sum(abs(xy))",
+        rounded="seldom",
         mistakes=(
             Mistake("product_of_sums", "sum_x * sum_y", "multiplied the totals",
                     "That is `Σx·Σy`. Multiply within each row first, then add."),

@@ -31,6 +31,7 @@ DEFINED = (
             "Sxy / [sqrt(Sxx * Syy)]", "Sxy / ([sqrt(Sxx)] * [sqrt(Syy)])",
             "(n * sum_xy - sum_x * sum_y) / sqrt((n * sum_x2 - sum_x^2) * (n * sum_y2 - sum_y^2))",
         ),
+        rounded="often",
         mistakes=(
             Mistake("sign_lost", "abs(r)", "lost the sign",
                     "The sign is lost, as happens with `√R²`. `r` has the same sign as the slope."),
@@ -58,6 +59,7 @@ DEFINED = (
         exact=lambda fit: fit.coefficients[fit.sample.intercept :],
         per_regressor=True,
         scale="simple: sy / sx",
+        rounded="often",
         mistakes=(
             Mistake("upside_down", "simple: Sxx / Sxy", "divided Sxx by Sxy",
                     "You divided `Sxx` by `Sxy`. The slope has the cross-products on top."),
@@ -113,6 +115,7 @@ DEFINED = (
         ),
         exact=lambda fit: fit.coefficients[0] if fit.sample.intercept else None,
         scale="max(abs(y))",
+        rounded="often",
         mistakes=(
             Mistake("added", "simple: ybar + b * xbar", "added b·x̄ instead of subtracting",
                     "You added `b·x̄` where you should subtract it. "

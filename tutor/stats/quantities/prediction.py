@@ -46,6 +46,7 @@ DEFINED = (
         "Scale the typical residual by how uncertain the line is at this `x`.",
         routes=("s * sqrt(h)", "sqrt(MSE * h)", "s * [sqrt(h)]"),
         at="x",
+        rounded="seldom",
         mistakes=(
             Mistake("new_value", "se_new", "used the formula for a new value",
                     _NEW_VALUE), Mistake("no_root", "s * h", "did not take the root",
@@ -80,6 +81,7 @@ DEFINED = (
         "A new value has its own error, on top of the line's uncertainty. Variances add.",
         routes=("s * sqrt(1 + h)", "sqrt(MSE * (1 + h))", "sqrt(MSE + se_mean^2)", "s * [sqrt(1 + h)]"),
         at="x",
+        rounded="seldom",
         mistakes=(
             Mistake("mean_only", "se_mean", "left out the 1 +", _MEAN_ONLY),
             Mistake("only_s", "s", "used s alone", "That is `s` alone. The line itself is uncertain too."),

@@ -58,6 +58,7 @@ DEFINED = (
         routes=("residual^2",),
         per_row=True,
         total="SSE",
+        rounded="often",
         mistakes=(
             *square_mistakes("residual2", "residual"),
             Mistake("squared_first", "y^2 - fitted^2", "squared before subtracting",
@@ -77,6 +78,7 @@ DEFINED = (
             "simple: SST * (1 - r^2)", "MSE * df", "s^2 * df", "origin: sum_y2 - b * sum_xy",
         ),
         exact=lambda fit: fit.sse,
+        rounded="often",
         mistakes=(
             Mistake("not_squared", "sum_residual", "did not square the residuals",
                     "Unsquared residuals cancel out. Square each one first, then add."),
@@ -101,7 +103,7 @@ DEFINED = (
         "K", "K", "The number of estimated parameters, intercept included",
         "Count the coefficients in the equation, and the intercept if it has one.",
         exact=lambda fit: fit.k,
-        unrounded=True,
+        rounded="never",
         mistakes=(
             Mistake("no_intercept", "centred: K - 1", "did not count the intercept",
                     "You counted the slopes only. Our `K` counts the intercept too."),
@@ -110,7 +112,7 @@ DEFINED = (
     Quantity(
         "df", "df", "The error degrees of freedom", "Each estimated parameter uses up one observation.",
         routes=("n - K", "df_total - df_model"),
-        unrounded=True,
+        rounded="never",
         mistakes=(
             Mistake("n", "n", "gave n", "That is `n`. Take one away for each estimated parameter."),
             Mistake("n_minus_1", "centred: n - 1", "gave n − 1",
@@ -145,6 +147,7 @@ DEFINED = (
         "MSE is in squared units. Bring it back to the units of `y`.",
         routes=("sqrt(MSE)", "sqrt(SSE / df)"),
         exact=lambda fit: fit.s,
+        rounded="often",
         mistakes=(
             *wrong_divisors("sqrt(SSE / {})"),
             Mistake("no_root", "MSE", "did not take the root", "That is MSE. Take its square root."),

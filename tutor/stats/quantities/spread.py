@@ -40,6 +40,7 @@ DEFINED = (
         routes=("simple: MSE / Sxx", "simple: s^2 / Sxx", "origin: MSE / sum_x2", "se_b^2"),
         exact="se_b^2",
         per_regressor=True,
+        rounded="seldom",
         mistakes=(
             Mistake("root_taken", "se_b", "gave the standard error",
                     "That is the standard error. The variance needs no root."),
@@ -63,6 +64,7 @@ DEFINED = (
         ),
         exact=_slope_errors,
         per_regressor=True,
+        rounded="often",
         mistakes=(
             Mistake("no_root", "var_b", "did not take the root",
                     "That is the variance of the slope. Take its square root."),
@@ -96,6 +98,7 @@ DEFINED = (
             "simple: MSE / n + xbar^2 * var_b", "se_a^2",
         ),
         exact="se_a^2",
+        rounded="seldom",
         mistakes=(
             Mistake("root_taken", "se_a", "gave the standard error",
                     "That is the standard error. The variance needs no root."),

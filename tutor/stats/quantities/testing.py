@@ -130,13 +130,14 @@ def _inference(c: str, other: str) -> tuple[Quantity, ...]:
 DEFINED = (
     Quantity(
         "alpha", "level", "The significance level", "It is chosen before looking at the data.",
-        unrounded=True, share=True,
+        rounded="never", share=True,
     ),
     Quantity(
         "t_crit", "t*", "The two-tailed critical value of t",
         "In the t table, find the row for the error degrees of freedom and the two-tailed column for "
         "your level.",
         routes=("t_critical(alpha, df)", *table_rows("t_critical(alpha, {})"), "simple: sqrt(F_crit)"),
+        rounded="often",
         mistakes=(
             Mistake("one_tailed", "t_critical(2 * alpha, df)", "used the one-tailed value",
                     "That is the one-tailed value. "
