@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import signal
 
 import asyncssh
@@ -16,6 +17,7 @@ from tests.classroom.helpers import (
     answers_of,
     connect,
     exported,
+    make_class,
     still_running,
     tutor_of,
     working,
@@ -214,6 +216,16 @@ async def test_edits_reach_the_next_login_and_nothing_shuts_the_class_out(store)
         assert farewells.CRASHED in await orphan.ended()
         assert not still_running(processes)
         assert "A first line" in await home_of(li)
+
+
+async def test_an_edited_data_file_reaches_the_next_login(tmp_path):
+    store = make_class(tmp_path / "c", ["Ada"])
+    (data := store.folder / "lessons" / "d.csv").write_text("x,y\n1,2\n2,5\n3,6\n")
+    lesson = re.sub(r"points:\n.*\n.*", "data: d.csv\nmodel: y ~ x", LESSON)
+    (store.folder / "lessons" / "1.md").write_text(lesson)
+    with Server(store) as server:
+        data.write_text("x,y\n10,2\n20,5\n30,6\n")
+        await (await Client.join(server, store.find("001"), term_type=None)).type("\n20\n", "Right")
 
 
 async def test_typing_ahead_on_a_slow_link_lands_in_the_right_cells(server, enrol):

@@ -1,7 +1,7 @@
 """The lessons that a class is set. They are read where they live, so an edit reaches the next login."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tutor.classroom.store import ClassStore
@@ -61,5 +61,8 @@ def assigned_course(store: ClassStore) -> Course:
 def version_of_lessons(store: ClassStore) -> object:
     """Cheap to get, and different after any change to the assignment or to the instructor's lessons."""
     entries = json.loads(store.setting("lessons"))
-    files = (file for entry in entries for file in lesson_files(store.folder / entry) if file.exists())
-    return entries, [(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files]
+    return entries, version_of_files(file for entry in entries for file in lesson_files(store.folder / entry))
+
+
+def version_of_files(files: Iterable[Path]) -> object:
+    return [(file, (status := file.stat()).st_mtime_ns, status.st_size) for file in files if file.exists()]

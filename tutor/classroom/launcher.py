@@ -11,7 +11,6 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-import tutor
 from tutor.classroom.farewells import Status
 from tutor.classroom.request import Request
 from tutor.errors import TutorError
@@ -22,13 +21,16 @@ ORDER_BYTES = 512
 
 def _environment() -> dict[str, str]:
     """None of the instructor's variables, bar those that Python may need in order to start."""
-    needed = ("PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH")
-    environment = {name: os.environ[name] for name in needed if name in os.environ}
-    package_folder = str(Path(tutor.__file__).parent.parent)
-    if not package_folder.endswith("-packages"):
-        environment["PYTHONPATH"] = os.pathsep.join(filter(None, (package_folder, os.getenv("PYTHONPATH"))))
-    # A thread pool would not survive the fork.
-    return {**environment, "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
+    return {
+        **{name: os.environ[name] for name in ("PYTHONHOME", "LD_LIBRARY_PATH") if name in os.environ},
+        "PYTHONPATH": os.pathsep.join(str(Path(folder).absolute()) for folder in sys.path),
+        "PYTHONUTF8": "1",
+        # A thread pool would not survive the fork.
+        "OPENBLAS_NUM_THREADS": "1",
+        "VECLIB_MAXIMUM_THREADS": "1",
+        # Otherwise each of a tutor's threads gets a heap of its own.
+        "MALLOC_ARENA_MAX": "1",
+    }
 
 
 class Launcher:

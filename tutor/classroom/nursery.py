@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from tutor.classroom import desk
-from tutor.classroom.assignment import assigned_course, check_lessons, version_of_lessons
+from tutor.classroom.assignment import assigned_course, check_lessons, version_of_files, version_of_lessons
 from tutor.classroom.farewells import Status
 from tutor.classroom.launcher import ORDER_BYTES
 from tutor.classroom.request import Request
@@ -24,6 +24,7 @@ from tutor.classroom.seat import GRACE_SECONDS
 from tutor.classroom.store import ClassStore
 from tutor.classroom.warming import warm
 from tutor.errors import TutorError
+from tutor.lesson.parser import load_lesson
 from tutor.text import printable
 
 _TICK_SECONDS = 0.05
@@ -32,8 +33,8 @@ _TICK_SECONDS = 0.05
 class Nursery:
     def __init__(self, store: ClassStore) -> None:
         self._store = store
-        self._version = version_of_lessons(store)
-        self._course = assigned_course(store)
+        self._course = check_lessons(assigned_course(store))
+        self._version = self._current_version()
         self._orders = socket.socket(fileno=os.dup(0))
         self._tickets: dict[int, int] = {}
         self._deadlines: dict[int, float] = {}
@@ -44,7 +45,6 @@ class Nursery:
         # Collections would write to every object's header, and so copy the pages that children share.
         gc.collect()
         gc.freeze()
-        gc.set_threshold(10_000, 20, 100)
         self._waker.setblocking(False)
         signal.set_wakeup_fd(self._waker.fileno(), warn_on_full_buffer=False)
         signal.signal(signal.SIGCHLD, lambda *_: None)
@@ -76,10 +76,15 @@ class Nursery:
                 self._hang_up(pid)
         return True
 
+    def _current_version(self) -> object:
+        lessons = map(load_lesson, self._course.lessons.values())
+        data = (dataset.file for lesson in lessons for dataset in lesson.datasets.values() if dataset.file)
+        return version_of_lessons(self._store), version_of_files(data)
+
     def _refresh_course(self) -> None:
         """A lesson saved half-edited must not shut the class out."""
         try:
-            if (version := version_of_lessons(self._store)) != self._version:
+            if (version := self._current_version()) != self._version:
                 self._version = version
                 self._course = check_lessons(assigned_course(self._store))
         except (TutorError, OSError) as error:

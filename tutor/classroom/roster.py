@@ -20,6 +20,7 @@ _NAME = ("name", "fullname", "studentname", "student")
 _GIVEN = ("firstname", "first", "givenname", "forename")
 _FAMILY = ("lastname", "last", "surname", "familyname")
 _LOGIN = ("login", "username", "sisloginid", "netid")
+HEADERS = (*_ID, *_NAME, *_GIVEN, *_FAMILY)
 _CANVAS_EXTRAS = ("Points Possible", "Student, Test", "Test Student")
 
 
@@ -57,13 +58,7 @@ def _names(table: "Table") -> list[str]:
     return _column(table, _NAME) or given or family
 
 
-def read_roster(path: Path, id_column: str | None = None, name_column: str | None = None) -> Roster:
-    from tutor.data.options import ReadOptions
-    from tutor.data.reader import read_table
-
-    # Ids are no measurements, and Mean is somebody's name.
-    expected = filter(None, (id_column, name_column, *_ID, *_NAME, *_GIVEN, *_FAMILY))
-    table = read_table(path, ReadOptions(totals="keep", expected=tuple(expected)))
+def read_roster(table: "Table", path: Path, id_column: str | None, name_column: str | None) -> Roster:
     if table.n_rows > MAX_STUDENTS:
         raise TutorError(f"{path} has {table.n_rows:,} rows. A class holds up to {MAX_STUDENTS:,} students.")
     ids = table.texts(table.find(id_column)) if id_column else _column(table, _ID)
@@ -71,13 +66,12 @@ def read_roster(path: Path, id_column: str | None = None, name_column: str | Non
     for what, column in (("id", ids), ("name", names)):
         if not column:
             raise TutorError(
-                f"{path} has no column of {what}s that I know. Choose one with --{what}-column: "
+                f"{path} has no column headed '{what}'. Add that heading, or choose with --{what}-column: "
                 f"{', '.join(table.names[:_MAX_LISTED])}."
             )
     rows = zip(ids, names, _column(table, _LOGIN) or [""] * len(ids), strict=True)
     entries = [clean_entry(*row) for row in rows if any(row) and row[1].strip() not in _CANVAS_EXTRAS]
-    roster = _without_repeats(entries, path)
-    return roster._replace(notices=[*table.notices, *roster.notices])
+    return _without_repeats(entries, path)
 
 
 def _without_repeats(entries: list[Entry], path: Path) -> Roster:

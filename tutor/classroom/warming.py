@@ -9,6 +9,7 @@ from tutor.errors import TutorError
 from tutor.learning.learner import Learner
 from tutor.learning.log import AttemptLog
 from tutor.lesson.course import Course
+from tutor.lesson.parser import load_lesson
 from tutor.ui.app import TutorApp
 from tutor.ui.lesson_screen import LessonScreen
 
@@ -36,5 +37,9 @@ def warm(course: Course) -> None:
             import_module(module.name)
     for library in _LIBRARIES:
         import_module(library)
+    for source in course.lessons.values():
+        for dataset in load_lesson(source).datasets.values():
+            with suppress(TutorError):
+                dataset.sample(0, ())
     with suppress(TutorError), closing(AttemptLog(None)) as log:
         asyncio.run(_rehearse(Learner(log, course)))

@@ -13,8 +13,9 @@ from pathlib import Path
 
 from tutor.classroom.handouts import Address
 from tutor.classroom.limits import Limits
-from tutor.classroom.roster import Entry, clean_entry, read_roster
+from tutor.classroom.roster import HEADERS, Entry, clean_entry, read_roster
 from tutor.classroom.store import ClassStore, Student
+from tutor.cli.data_options import add_data_options, load_table
 from tutor.errors import TutorError
 from tutor.text import plural, printable
 
@@ -33,9 +34,14 @@ def _number(kind: Callable[[str], float], low: float, high: float) -> Callable[[
 
 
 def _add_roster_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--roster", type=Path, metavar="FILE", help="a CSV or xlsx file with ids and names")
+    parser.add_argument(
+        "--roster", dest="file", type=Path, metavar="FILE", help="a CSV or xlsx file with ids and names"
+    )
     parser.add_argument("--id-column", metavar="NAME", help="the roster's column of ids")
     parser.add_argument("--name-column", metavar="NAME", help="the roster's column of names")
+    add_data_options(parser)
+    # Ids are no measurements, and Mean is somebody's name.
+    parser.set_defaults(totals="keep")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -116,9 +122,10 @@ def run(args: argparse.Namespace) -> int | None:
 
 
 def _roster_entries(args: argparse.Namespace) -> list[Entry]:
-    if not args.roster:
+    if not args.file:
         return []
-    roster = read_roster(args.roster, args.id_column, args.name_column)
+    table = load_table(args, tuple(filter(None, (args.id_column, args.name_column, *HEADERS))))
+    roster = read_roster(table, args.file, args.id_column, args.name_column)
     for notice in roster.notices:
         print(printable(notice), file=sys.stderr)
     return roster.entries
@@ -207,11 +214,9 @@ def _add(args: argparse.Namespace) -> None:
     from tutor.classroom.enrolment import add_students
 
     store = ClassStore.open(args.folder)
-    if bool(args.roster) == bool(args.id) or bool(args.id) != bool(args.name):
+    if bool(args.file) == bool(args.id) or bool(args.id) != bool(args.name):
         raise TutorError("Give either an id and a name, or --roster.")
-    entries = (
-        _roster_entries(args) if args.roster else [clean_entry(args.id, " ".join(args.name), args.login)]
-    )
+    entries = _roster_entries(args) if args.file else [clean_entry(args.id, " ".join(args.name), args.login)]
     added = add_students(store, entries)
     if args.id and not added:
         raise TutorError(f"The id {args.id} is taken. For a new code, use olstutor class reset.")

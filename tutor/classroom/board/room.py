@@ -86,19 +86,20 @@ class Watched:
         self.mistakes: dict[str, set[Mistake]] = {}
         self.logged_in: float | None = None
         self.trouble = ""
-        self.version: tuple[float, int] | None = None
+        self.is_read = False
+        self._version: tuple[float, int] | None = None
         self._seat = room.store.seat_path(student)
         self._course = room.course
         self._is_settled = False
 
     def refresh(self) -> None:
-        self.logged_in = seat.taken_since(self._seat)
+        self.logged_in, self.is_read = seat.taken_since(self._seat), True
         try:
             status = self.path.stat()
         except FileNotFoundError:
             return
-        if (version := (status.st_mtime, status.st_size)) != self.version or not self._is_settled:
-            self.version, self._is_settled = version, time.time() - status.st_mtime > _CLOCK_GRAIN_SECONDS
+        if (version := (status.st_mtime, status.st_size)) != self._version or not self._is_settled:
+            self._version, self._is_settled = version, time.time() - status.st_mtime > _CLOCK_GRAIN_SECONDS
             try:
                 self._read()
                 self.trouble = ""

@@ -35,6 +35,8 @@ def _duration(seconds: float) -> str:
 
 def _note(watched: Watched, state: State, now: float) -> Text:
     place = watched.place
+    if not watched.is_read:
+        return Text("reading…", "dim")
     if watched.trouble:
         return Text("record unreadable", "bold red")
     if state == State.STUCK:
@@ -94,7 +96,7 @@ class StudentsScreen(BoardScreen):
 
         self.shown = sorted(filter(self._is_wanted, states), key=urgency)
         self.list.set_length(len(self.shown), self.shown.index(selected) if selected in self.shown else 0)
-        counts = Counter(states.values())
+        counts = Counter(state for watched, state in states.items() if watched.is_read)
         counts[State.HERE] += counts[State.STUCK]
         summary = [
             Text.assemble(_MARKS[state], f" {counts[state]:,} {state.name.lower()}")
