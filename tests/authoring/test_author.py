@@ -4,13 +4,13 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
-from tutor.plots.figures import FIGURES
 
 from tests.support import FRONT, LESSON, PAGES, screen_text, write_course
 from tutor.learning.learner import Learner
 from tutor.learning.log import AttemptLog
 from tutor.lesson.blocks.kinds import BLOCKS
 from tutor.lesson.course import load_course
+from tutor.plots.figures import FIGURES
 from tutor.ui.app import TutorApp
 from tutor.ui.preview_screen import PreviewScreen
 
@@ -111,6 +111,13 @@ def test_a_scaffold_lints_clean_and_can_be_finished(olstutor, tmp_path, rows, mo
     assert olstutor("author", "new", lesson, *options).status == 0
     assert olstutor("author", "lint", lesson, "--seeds", 10)[:2] == (0, "")
     assert is_finished_by_its_key(olstutor, lesson)
+
+
+def test_a_scaffold_keeps_the_option_that_settles_an_ambiguous_file(olstutor, tmp_path):
+    (data := tmp_path / "d.csv").write_text("x;y\n1;1,250\n2;2,750\n4;3,125\n9;8,875\n")
+    lesson = tmp_path / "d.md"
+    assert olstutor("author", "new", lesson, "--data", data, "--decimal", "point").status == 0
+    assert "1250" in olstutor("learn", lesson, stdin="data\n").out
 
 
 def test_a_scaffold_never_overwrites(olstutor, course):

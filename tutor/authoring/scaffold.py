@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 from string import Template
 
@@ -89,7 +90,7 @@ of: b
 """
 
 
-def _front_matter_for(lesson: Path, data: Path, model: str) -> str:
+def _front_matter_for(lesson: Path, data: Path, keys: Mapping[str, str]) -> str:
     """A lesson reads only inside its own folder, so data from elsewhere are copied in."""
     folder = lesson.parent.resolve()
     if not data.resolve().is_relative_to(folder):
@@ -99,7 +100,7 @@ def _front_matter_for(lesson: Path, data: Path, model: str) -> str:
         shutil.copyfile(data, copy)
         data = copy
     name = data.resolve().relative_to(folder).as_posix()
-    return f"data: {_quoted(name)}\nmodel: {_quoted(model)}"
+    return "\n".join(f"{key}: {_quoted(value)}" for key, value in {"data": name, **keys}.items())
 
 
 def _quoted(text: str) -> str:
@@ -115,8 +116,8 @@ def _drop_questions_that_hide_mistakes(path: Path) -> None:
     path.write_text("".join(lines), encoding="utf-8")
 
 
-def write_scaffold(path: Path, data: tuple[Path, str, Sample] | None) -> None:
-    """`data` is a file, a model, and the sample that they give. Without it, data are generated."""
+def write_scaffold(path: Path, data: tuple[Path, Mapping[str, str], Sample] | None) -> None:
+    """`data` is a file, the keys that say how to read and fit it, and its sample. None generates data."""
     if path.exists():
         raise TutorError(f"{path} already exists. Choose another name; nothing was changed.")
     words = re.sub(r"^\d+[-_ ]+", "", path.stem)

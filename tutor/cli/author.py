@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tutor.cli.data_options import add_data_options, load_sample, load_table
 from tutor.cli.session import add_course_option, open_learner, wants_plain
 from tutor.errors import TutorError
 from tutor.lesson.course import builtin_folder, load_course
@@ -36,6 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     new.add_argument("path", type=Path, help="the lesson file to create")
     new.add_argument("--data", dest="file", metavar="FILE", help="your data; without it, data are generated")
     new.add_argument("--model", help="such as 'price ~ age'; needed unless there are just two columns")
+    add_data_options(new)
 
     lint = add("lint", _lint, "Report every problem in lessons", "lint cars.md")
     lint.add_argument("paths", nargs="*", type=Path, help="files or folders; the built-in course by default")
@@ -72,26 +74,26 @@ def _lesson(args: argparse.Namespace) -> "Lesson":
     return load_lesson(load_course(args.course).find(args.lesson))
 
 
+def _only_model(names: tuple[str, ...]) -> str:
+    if len(names) != 2:
+        raise TutorError(f"Say what to fit, as --model 'y ~ x'. The columns are: {', '.join(names)}.")
+    return " ~ ".join(name if name.isidentifier() else f"`{name}`" for name in reversed(names))
+
+
 def _new(args: argparse.Namespace) -> None:
     from tutor.authoring.scaffold import write_scaffold
-    from tutor.data.model import build_sample
-    from tutor.data.reader import read_table
     from tutor.stats.ols import fit
 
     path = args.path if args.path.suffix.lower() == ".md" else args.path.with_name(f"{args.path.name}.md")
     data = None
     if args.file:
-        table = read_table(Path(args.file))
-        if not args.model and len(table.names) != 2:
-            raise TutorError(
-                f"Say what to fit, as --model 'y ~ x'. The columns are: {', '.join(table.names)}."
-            )
-        model = args.model or " ~ ".join(
-            name if name.isidentifier() else f"`{name}`" for name in table.names[::-1]
-        )
-        sample = build_sample(table, model)
-        fit(sample)
-        data = Path(args.file), model, sample
+        args.model = args.model or _only_model(load_table(args).names)
+        fit(sample := load_sample(args))
+        keys = {
+            key: getattr(args, key) for key in ("model", "separator", "decimal", "skip", "totals", "sheet")
+        }
+        keys["header"] = {True: "yes", False: "no"}.get(args.header)
+        data = Path(args.file), {key: str(value) for key, value in keys.items() if value}, sample
     elif args.model:
         raise TutorError("--model needs --data, the file whose columns it names.")
     write_scaffold(path, data)

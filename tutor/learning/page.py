@@ -9,6 +9,7 @@ from tutor.lesson.datasets import MAIN
 from tutor.lesson.placeholders import HIDDEN, fill
 from tutor.lesson.task import Grid, Part, Task
 from tutor.marking.verdict import Verdict
+from tutor.plots.plot import Plot, literal
 from tutor.stats.problem import is_column
 from tutor.stats.quantities import QUANTITIES
 from tutor.stats.ref import Ref
@@ -16,7 +17,6 @@ from tutor.stats.rounding import show_number
 
 if TYPE_CHECKING:
     from tutor.labs.lab import Lab
-    from tutor.plots.plot import Plot
 
 _ROWS_THAT_FIT_A_LINE = 12
 _STILL_OPEN = "(? is from a step that you have not finished)"
@@ -177,7 +177,13 @@ class Page:
         """The data, or the columns worked out from them, when there is no table on screen to read."""
         problem, sheet = self.variant.problem(task.dataset), self.record.sheet(task.dataset)
         if QUANTITIES[ref.name].per_row:
-            pair = (Ref(name, position=problem.canonical(ref).position) for name in "xy")
+            position = problem.canonical(ref).position
+            assert position
+            if len(names := problem.sample.x_names) > 1:
+                values = zip(names, problem.sample.regressors[position - 1].tolist(), strict=True)
+                row = [f"{literal(name)} = {show_number(value)}" for name, value in values]
+                return [[*row, f"`y` = {self.value(task.dataset, Ref('y', position=position))}"]]
+            pair = (Ref(name, position=position) for name in "xy")
             return [
                 [f"`{cell.name}` = {self.value(task.dataset, cell)}" for cell in pair if cell not in needed]
             ]

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from tutor.learning.page import Cell, Cells
+from tutor.plots.plot import literal
 from tutor.stats.distributions import f_critical, t_critical
 from tutor.stats.quantities import QUANTITIES
 from tutor.stats.ref import Ref
 from tutor.stats.rounding import show_number
-from tutor.text import printable
 
 if TYPE_CHECKING:
     from tutor.learning.run import Run
@@ -39,7 +39,7 @@ def data(run: "Run | None") -> list[str | Cells]:
         return [_NO_DATA]
     sample = problem.sample
     names = [
-        f"`{symbol}`" + ("" if name == symbol else ": " + printable(name).replace("`", "'"))
+        f"`{symbol}`" + ("" if name == symbol else f": {literal(name)}")
         for symbol, name in zip(
             "x" * len(sample.x_names) + "y", (*sample.x_names, sample.y_name), strict=True
         )

@@ -120,9 +120,6 @@ def build_study(sample: Sample, alpha: float = 0.05, notices: Sequence[str] = ()
         result_table=_term_table(
             sample, {"Estimate": "{@#}", "SE": "{se_@#}", "`t`": "{t_@#}", "p": "{p_@#}"}
         ),
-        first_row=", ".join(
-            f"{_symbol(i)} = {show_number(sample.regressors[0, i - 1], digits=7)}" for i in positions
-        ),
         t_rows="\n".join(
             f"  {_symbol(i)} | {{b#{i}}} | {{se_b#{i}}} | ?t_b#{i}" for i in positions[:_MOST_SLOPES_BY_HAND]
         ),

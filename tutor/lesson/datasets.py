@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tutor.data.options import DECIMAL_MARKS, SEPARATORS, ReadOptions
 from tutor.errors import TutorError
 from tutor.lesson.settings import Settings
 from tutor.stats.ref import Ref
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from tutor.data.table import Table
 
 MAIN = "main"
+_WORKED_OUT = ReadOptions()
 ORIGINS = ("data", "points", "generate")
 
 
@@ -24,6 +26,7 @@ class DataSet:
     line: int = 1
     file: Path | None = None
     model: str = ""
+    reading: ReadOptions = _WORKED_OUT
     points: Sample | None = None
     recipe: "Recipe | None" = None
     alpha: float = 0.05
@@ -37,11 +40,17 @@ class DataSet:
 
     @cached_property
     def table(self) -> "Table":
+        from tutor.data.formula import parse_formula
         from tutor.data.reader import read_table
 
         if self.file is None:
             raise TutorError("Only a data set read from a file has 'file_columns'. Use 'columns'.")
-        return read_table(self.file)
+        try:
+            return read_table(self.file, self.reading._replace(expected=parse_formula(self.model).columns()))
+        except TutorError as error:
+            if " --" not in str(error):
+                raise
+            raise TutorError(f"{error} In a lesson, an option is a key, such as 'decimal: comma'.") from None
 
     @cached_property
     def _fixed(self) -> Sample:
@@ -72,6 +81,18 @@ def _read_file(settings: Settings, folder: Path) -> Path | None:
     elif name:
         return file
     return None
+
+
+def _read_options(settings: Settings) -> ReadOptions:
+    """The same options that `fit` takes."""
+    return ReadOptions(
+        separator=SEPARATORS.get(settings.one_of("separator", SEPARATORS, "")),
+        decimal=DECIMAL_MARKS.get(settings.one_of("decimal", DECIMAL_MARKS, "")),
+        skip=settings.whole_number("skip", 0, 1000) or 0,
+        header={"yes": True, "no": False}.get(settings.one_of("header", ("yes", "no"), "")),
+        totals=settings.one_of("totals", ("keep", "drop"), "") or None,
+        sheet=settings.text("sheet") or None,
+    )
 
 
 def _read_points(settings: Settings) -> Sample | None:
@@ -109,6 +130,7 @@ def read_dataset(settings: Settings, folder: Path) -> DataSet:
         line=settings.lines[origins[0]] if origins else settings.line,
         file=file,
         model=settings.text("model", None) if from_file else "",
+        reading=_read_options(settings) if from_file else _WORKED_OUT,
         points=_read_points(settings.section("points")) if "points" in origins else None,
         recipe=_read_recipe(settings.section("generate")) if "generate" in origins else None,
         alpha=settings.number("alpha", 0.0001, 0.5) or 0.05,

@@ -16,7 +16,14 @@ from tutor.ui.chrome import KeyBar, TitleBar, TutorScreen
 from tutor.ui.lines import Lines, clickable
 from tutor.ui.menu import Menu, MenuScreen
 
-_TOOLS = {"p": "Practice", "l": "Lab: move points", "s": "Skills, mistakes", "n": "Notation", "?": "Help"}
+_TOOLS = {
+    "p": "Practice",
+    "l": "Lab: move points",
+    "d": "Your own data",
+    "s": "Skills, mistakes",
+    "n": "Notation",
+    "?": "Help",
+}
 _FIRST_LESSON_ROW = 2
 _SIDE_NEEDS_WIDTH = 72
 _BAR_CELLS = 21
@@ -118,6 +125,11 @@ class HomeScreen(TutorScreen[None]):
                 from tutor.ui.lab_screen import LabScreen
 
                 await self.app.push_screen(LabScreen(None, self.notation))
+            case "d":
+                from tutor.learning.study_data import Opener
+                from tutor.ui.study_points import PointsScreen
+
+                await self.app.push_screen(PointsScreen(Opener(self.learner)))
             case "s":
                 from tutor.ui.progress_screen import ProgressScreen
 

@@ -7,7 +7,7 @@ from tutor.ui.plain.lab import play_lab
 from tutor.ui.plain.lesson import play
 from tutor.ui.plain.terminal import Terminal
 
-_WORDS = "Type a lesson's number, or: restart NUMBER, practice, lab, skills, notation, lessons, quit."
+_WORDS = "Type a lesson's number, or: restart NUMBER, practice, lab, study, skills, notation, lessons, quit."
 
 
 def _list_lessons(terminal: Terminal) -> None:
@@ -47,6 +47,11 @@ def _obey(terminal: Terminal, line: str) -> None:
             from tutor.labs.registry import make_lab
 
             play_lab(make_lab("points", None, {}, 0), terminal)
+        case "study":
+            from tutor.learning.study_data import Opener
+            from tutor.ui.plain.study import choose_and_study
+
+            choose_and_study(terminal, Opener(learner), None)
         case "notation":
             _choose_notation(terminal, rest.strip().lower())
         case "lessons" | "help" | "?":
