@@ -73,7 +73,7 @@ FRESH_LESSON = """\
 ---
 format: 1
 id: fresh
-title: Your own data
+title: Fresh numbers
 generate:
   n: 6
   x: 10 to 90

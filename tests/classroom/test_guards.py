@@ -84,6 +84,14 @@ async def test_no_server_file_opens_as_a_lesson(server, enrol):
             assert "mean of x" not in client.output and "lesson file" not in client.output
 
 
+async def test_no_server_file_opens_as_data(server, enrol):
+    client = await Client.join(server, enrol(), term_type=None)
+    client.send(f"study\n{server.store.folder / 'codes.csv'}\n\n")
+    client.channel.write_eof()
+    output = await client.ended()
+    assert "point" in output and "Someone Else" not in output and "login" not in output
+
+
 async def test_no_palette_screenshot_or_suspension(server, enrol):
     client = await Client.join(server, student := enrol())
     await client.expect("Start")

@@ -61,10 +61,12 @@ def test_a_port_in_use_is_explained(server, olstutor):
 
 async def test_mouse_resize_and_the_terminals_own_colours(server, enrol):
     client = await Client.join(server, enrol("李明"))
-    await client.expect("Your own data")
+    await client.expect("Fresh numbers")
     await client.expect("李明")
     assert "\x1b[?1006h" in client.everything
-    row = next(number for number, line in enumerate(client.screen().splitlines(), 1) if "Your own" in line)
+    row = next(
+        number for number, line in enumerate(client.screen().splitlines(), 1) if "Fresh numbers" in line
+    )
     await client.type(f"\x1b[<0;12;{row}M\x1b[<0;12;{row}m", "slope on your data")
     client.channel.change_terminal_size(120, 40)
     await client.expect("─" * 110)
