@@ -84,12 +84,22 @@ def test_lint_reports_every_problem_in_one_run_on_its_line(olstutor, tmp_path):
         ("answer: a\n", "answer: yhat\n", "```question intercept", "yhat@"),
         ("answer: ybar", "answer: dx#6", "```question fresh", "row"),
         ("[43, 48, 56, 61, 67, 70]", "[-9, -5, -1, 2, 6, 7]", "```question intercept", "gets the right a"),
+        ("```question mean\n", "", "prompt: Find `x̄`.", "part of a block"),
+        ("{n}", "{n:1", "There are {n:1 points.", "never closed"),
+        ("## Alone", "##Alone", "##Alone", "space after ##"),
+        ("Find `a`.", "Find a for plot #3.", "prompt: Find a for plot #3.", "cut off"),
+        ("```plot\n```\n", "```plot\n", "```plot", "never closed"),
+        ("answer: b\n", "answer: slope\n", "answer: slope", "Did you mean b?"),
         ("right: yes", "right: b < 0\n    feedback: No.", "```question choice", "0 of the choices"),
     ],
 )
 def test_lint_finds_what_only_using_the_lesson_shows(olstutor, tmp_path, old, new, line, words):
     found = lint(olstutor, tmp_path, LESSON.replace(old, new))
     assert any(words in message for at, message in found if at == line), found
+
+
+def test_unreadable_front_matter_is_one_problem(olstutor, tmp_path):
+    assert len(lint(olstutor, tmp_path, LESSON.replace("Six points", "Six: points"))) == 1
 
 
 def test_lint_names_a_seed_on_which_generated_data_fail(olstutor, tmp_path):

@@ -119,3 +119,7 @@ for module in pkgutil.walk_packages(tutor.__path__, "tutor."):
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (result.stdout, result.stderr) == ("[]\n", "")
+
+
+def test_options_may_come_before_the_command(olstutor, course):
+    assert "Find xbar" in olstutor("--ascii", "--course", course, "learn", "six").out

@@ -156,3 +156,28 @@ def test_the_five_steps_follow_the_data(course, significant, decision):
         run.answer("3.182" if run.part.id == "t_crit" else right_answer(run))
     assert run.page.answer_cell(run.task.parts[3]).text.startswith(decision)
     assert tally(run) == "1 of 1 question right."
+
+
+def test_a_block_fills_its_placeholders_from_its_own_data(course):
+    page = (
+        PAGES["fresh"].replace("Find `ȳ`.", "Of {n} rows, not {main.n}.").replace("Alone", "Alone\n{n} rows.")
+    )
+    run = new_learner(course).open(lesson_from(FRONT + page))
+    assert (run.page.body(), run.page.fill(run.task.prompt)) == (["6 rows."], "Of 5 rows, not 6.")
+
+
+def test_a_plot_holds_back_what_is_still_asked(course):
+    page = "## T\n```plot\nkind: t\nshow: [critical, statistic]\n```\n"
+    page += "```question t\nprompt: t?\nanswer: t_b\n```\n"
+    run = new_learner(course).open(lesson_from(FRONT + page))
+    assert "2.776" in run.page.figure.description and "4.05" not in run.page.figure.description
+    run.answer("4.05")
+    assert "4.05" in run.page.figure.description
+
+
+def test_an_author_can_foresee_a_wrong_answer_and_write_the_hints(course):
+    extra = "answer: xbar\nhint: [One, Two]\nwrong:\n  - value: x#1 + x#2\n    feedback: Use all {n} rows."
+    run = new_learner(course).open(lesson_from(FRONT + PAGES["mean"].replace("answer: xbar", extra)))
+    assert run.answer("91").message == "Use all 6 rows."
+    hints = [run.hint().message for _ in range(4)]
+    assert hints[:2] == ["One", "Two"] and "57.5" in hints[3]

@@ -43,16 +43,17 @@ def prose(step):
 
 def statements(step):
     """Everything that a screen presents as true, so not its wrong choices."""
-    texts = prose(step)
+    texts = [(text, "main") for text in prose(step)]
     if question := step.question:
-        texts += [question.prompt, question.hint, question.explain]
-        texts += [option.text if option.right == "yes" else option.feedback for option in options(question)]
+        own = [question.prompt, *question.hints, question.explain]
+        own += [option.text if option.right == "yes" else option.feedback for option in options(question)]
+        texts += [(text, question.dataset) for text in own]
     return texts
 
 
 def told(name, seed=0):
-    texts = (text for step in LESSONS[name].steps for text in statements(step))
-    return "\n".join(fill(text, variant(name, seed)) for text in texts)
+    texts = (pair for step in LESSONS[name].steps for pair in statements(step))
+    return "\n".join(fill(text, variant(name, seed), dataset) for text, dataset in texts)
 
 
 def test_the_course_follows_the_syllabus():
@@ -118,7 +119,10 @@ def test_length_does_not_give_the_right_choice_away():
     for name, lesson in LESSONS.items():
         for question in filter(options, lesson.questions):
             choices = variant(name).task(question).parts[0].choices
-            sizes = [(len(Notation().plain(fill(c.text, variant(name)))), c.right) for c in choices]
+            sizes = [
+                (len(Notation().plain(fill(c.text, variant(name), question.dataset))), c.right)
+                for c in choices
+            ]
             right = next(size for size, is_right in sizes if is_right)
             wrong = [size for size, is_right in sizes if not is_right]
             longest += right > max(wrong)
@@ -133,7 +137,9 @@ def test_each_wrong_choice_has_feedback_of_its_own_that_keeps_the_answer_back():
         feedback = [option.feedback for option in question.options if option.right != "yes"]
         assert len(set(feedback)) == len(feedback), question.id
         for right in (option.text for option in question.options if option.right == "yes"):
-            assert not any(right.lower() in text.lower() for text in (*feedback, question.hint)), question.id
+            assert not any(right.lower() in text.lower() for text in (*feedback, *question.hints)), (
+                question.id
+            )
 
 
 @every_lesson
@@ -146,14 +152,17 @@ def test_no_answer_is_shown_before_its_question(name):
 
     for step in LESSONS[name].steps:
         question = step.question
-        for text in (*prose(step), *([question.prompt, question.hint] if question else [])):
-            fill(text, variant(name), note)
+        for text in prose(step):
+            fill(text, variant(name), "main", note)
         if question:
+            for text in (question.prompt, *question.hints):
+                fill(text, variant(name), question.dataset, note)
             asked = {(question.dataset, ref) for ref in variant(name).asked(question)}
             assert not asked & (shown - earned), question.id
             earned |= asked
-            for text in (*statements(step), *(option.text for option in options(question))):
-                fill(text, variant(name), note)
+            choices = [(option.text, question.dataset) for option in options(question)]
+            for text, dataset in (*statements(step), *choices):
+                fill(text, variant(name), dataset, note)
 
 
 @every_lesson

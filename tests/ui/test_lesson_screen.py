@@ -189,3 +189,16 @@ async def test_the_notation_chosen_at_home_is_used_and_kept(course):
         await pilot.press("pagedown")
         assert app.notation.scheme == new_learner(course).notation.scheme == "b0b1"
         assert any("b₁ = Sxy / Sxx" in line.plain for line in app.screen.sheet.lines)
+
+
+async def test_a_stray_enter_is_no_slip_and_retyping_replaces(course):
+    async with lesson_at(course, "slope") as (app, _, run):
+        await send(app, "7", "enter", "enter", "enter", *"1.0", "enter", *"0.96", "enter")
+        assert answers(run) == [("b", "7"), ("b", "1.0"), ("b", "0.96")]
+
+
+async def test_a_table_too_wide_for_the_window_keeps_values_under_their_headings(course):
+    async with lesson_at(course, "slope", size=(40, 10)) as (app, pilot, _):
+        await pilot.press("ctrl+t")
+        rows = [line.plain.split() for line in app.screen.sheet.lines]
+        assert ["df", "20%", "10%", "5%"] in rows and ["4", "1.533", "2.132", "2.776"] in rows

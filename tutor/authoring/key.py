@@ -21,7 +21,7 @@ def _answer(variant: Variant, task: Task, part: Part) -> Answer:
     if part.ref:
         row = f"Row {part.ref.position}: " if part.ref.position and QUANTITIES[part.ref.name].per_row else ""
         return Answer(typed, row + variant.problem(task.dataset).worked(part.ref))
-    return Answer(typed, f"Choice {typed}: {fill(part.choices[int(typed) - 1].text, variant)}")
+    return Answer(typed, f"Choice {typed}: {fill(part.choices[int(typed) - 1].text, variant, task.dataset)}")
 
 
 def answer_key(variant: Variant) -> Iterator[tuple[Task, list[Answer]]]:

@@ -1,5 +1,6 @@
 """Every problem in a lesson, found in one run by trying it on many seeds."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from tutor.errors import TutorError
 from tutor.lesson.block import Block, FigureBlock, QuestionBlock, TableBlock
 from tutor.lesson.course import lesson_files
+from tutor.lesson.datasets import MAIN
 from tutor.lesson.parser import Lesson, parse_lesson
 from tutor.lesson.placeholders import PLACEHOLDER, fill
 from tutor.lesson.settings import Fault
@@ -22,6 +24,13 @@ from tutor.stats.problem import is_column
 from tutor.stats.ref import Ref
 
 SEEDS = 100
+# Prose that is legal, but that no author meant.
+_SLIPS = (
+    (r"^prompt:", "This looks like part of a block. Start it with a line such as ```question ID."),
+    (r"^##[^\s#]", "Put a space after ## to start a page."),
+    (r"\{", "This placeholder is never closed. End it with }, or write {{ for a brace."),
+    (r"\\(hat|bar|frac|sum|sqrt|beta|alpha)\b", "LaTeX is not typeset. Write Unicode maths, such as ŷ or x̄."),
+)
 
 
 class Finding(NamedTuple):
@@ -70,24 +79,30 @@ class _Trial:
 
     def _try(self, item: Prose | Block) -> None:
         if isinstance(item, Prose):
-            self._try_text(item.text, item.line)
+            self._try_text(item.text, item.line, MAIN)
+            self._look_for_slips(item)
             return
         for line, text in item.settings.all_text():
-            self._try_text(text, line)
+            self._try_text(text, line, item.dataset if item.dataset in self.variant.lesson.datasets else MAIN)
         if not self._reported.isdisjoint(range(item.line, item.last_line + 1)):
             return
         with self._at(item.line):
             if isinstance(item, FigureBlock):
-                item.figure(self.variant)
+                self.variant.figure(item)
             elif isinstance(item, TableBlock):
                 self._try_grid(item.grid(self.variant), item)
             elif isinstance(item, QuestionBlock):
                 self._try_task(self.variant.task(item), item)
 
-    def _try_text(self, text: str, line: int) -> None:
+    def _try_text(self, text: str, line: int, dataset: str) -> None:
         for match in PLACEHOLDER.finditer(text):
             with self._at(line + text.count("\n", 0, match.start())):
-                fill(match[0], self.variant)
+                fill(match[0], self.variant, dataset)
+
+    def _look_for_slips(self, prose: Prose) -> None:
+        for number, line in enumerate(() if prose.is_code else prose.text.split("\n"), prose.line):
+            bare = PLACEHOLDER.sub("0", line)
+            self.faults += (Fault(number, message) for slip, message in _SLIPS if re.search(slip, bare))
 
     def _try_grid(self, grid: Grid, block: Block) -> None:
         for cell in (cell for row in grid.rows for cell in row if isinstance(cell, Ref)):
@@ -117,6 +132,8 @@ class _Trial:
 
 def lint_lesson(lesson: Lesson, faults: list[Fault], seeds: int = SEEDS) -> list[Fault]:
     """The parser's `faults`, and everything that goes wrong when the lesson is used."""
+    if not lesson.source.has_front_matter:
+        return sorted(faults)[:1]
     reported = {fault.line for fault in faults}
     generated = any(dataset.recipe for dataset in lesson.datasets.values())
     seeds = seeds if generated else 1

@@ -1,6 +1,7 @@
 """`olstutor author`: new, lint, key, preview and print."""
 
 import argparse
+import shlex
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -97,7 +98,9 @@ def _new(args: argparse.Namespace) -> None:
     elif args.model:
         raise TutorError("--model needs --data, the file whose columns it names.")
     write_scaffold(path, data)
-    print(printable(f"Wrote {path}. Edit it while you watch: olstutor author preview {path}"))
+    print(
+        printable(f"Wrote {path}. Edit it while you watch: olstutor author preview {shlex.quote(str(path))}")
+    )
 
 
 def _lint(args: argparse.Namespace) -> int:
@@ -121,7 +124,7 @@ def _key(args: argparse.Namespace) -> None:
     variant = Variant(lesson, open_learner(args).seed(lesson.id) if args.seed is None else args.seed)
     for number, (task, answers) in enumerate(answer_key(variant), 1):
         if not args.answers:
-            print(notation.plain(f"{number}. [{task.id}] {fill(task.prompt, variant)}"))
+            print(notation.plain(f"{number}. [{task.id}] {fill(task.prompt, variant, task.dataset)}"))
         for answer in answers:
             print(answer.typed if args.answers else notation.plain(f"   {answer.worked}"))
 

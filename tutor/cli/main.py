@@ -52,9 +52,14 @@ def _parser_for(command: str | None) -> argparse.ArgumentParser:
 
 def run(arguments: list[str]) -> int:
     """Run one command line and give its exit status."""
-    command = arguments[0] if arguments and not arguments[0].startswith("-") else None
+    # Options may stand before the command, and only one of those takes a value.
+    words = (
+        i for i, word in enumerate(arguments) if word[:1] != "-" and arguments[i - 1 : i] != ["--course"]
+    )
+    index = next(words, None)
+    command = None if index is None else arguments[index]
     try:
-        args = _parser_for(command).parse_args(arguments[1:] if command else arguments)
+        args = _parser_for(command).parse_args([word for i, word in enumerate(arguments) if i != index])
         status = args.run(args) or 0
         sys.stdout.flush()
     except BrokenPipeError:

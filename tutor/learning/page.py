@@ -1,5 +1,6 @@
 """One step as a learner may see it: values that they have still to work out are hidden."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from tutor.learning.log import Outcome
@@ -54,7 +55,14 @@ class Page:
         for dataset in used:
             record.fingerprint(dataset)
         self.dataset = next(iter(used or ([MAIN] if MAIN in datasets else datasets)), None)
-        self.figure: Plot | Lab | None = self.variant.figure(self.step.figure) if self.step.figure else None
+
+    @property
+    def figure(self) -> "Plot | Lab | None":
+        """A plot leaves out any layer that is labelled with a value still owed."""
+        if (block := self.step.figure) is None:
+            return None
+        withheld = (layer for layer, ref in block.labelled().items() if ref in self.owed(block.dataset))
+        return self.variant.figure(block, frozenset(withheld))
 
     def owed(self, dataset: str) -> list[Ref]:
         """What open questions, here or earlier, ask for and the learner does not know yet."""
@@ -90,34 +98,39 @@ class Page:
             sheet.show(ref)
         return True
 
-    def fill(self, text: str) -> str:
-        return fill(text, self.variant, self.may_show, self.hidden)
+    def fill(self, text: str, dataset: str | None = None) -> str:
+        """Text of the step's question, unless it is of another `dataset`."""
+        dataset = dataset or (self.task.dataset if self.task else MAIN)
+        return fill(text, self.variant, dataset, self.may_show, self.hidden)
 
     def body(self) -> list[str | Cells]:
         self._hid_a_value = False
         items = [
             self.cells(item.grid(self.variant), item.dataset)
             if isinstance(item, TableBlock)
-            else self.fill(item.text).strip("\n")
+            else self.fill(item.text, MAIN).strip("\n")
             for item in self.step.body
         ]
         return [*items, _HIDDEN_NOTE] if self._hid_a_value and self.hidden == HIDDEN else items
 
-    def value(self, dataset: str, ref: Ref) -> str:
+    def value(self, dataset: str, ref: Ref, own: bool = True) -> str:
         """The learner's own figure where they have one, since that is what they will carry on."""
         if not self.may_show(dataset, ref):
             return self.hidden
         sheet = self.record.sheet(dataset)
-        return sheet.known().get(ref) or show_number(self.variant.problem(dataset).value(ref))
+        return (own and sheet.known().get(ref)) or show_number(self.variant.problem(dataset).value(ref))
 
     def cells(self, grid: Grid, dataset: str) -> Cells:
-        def cell(content: str | Ref | Part) -> Cell:
+        def cell(content: str | Ref | Part, row: Sequence[str | Ref | Part]) -> Cell:
             if isinstance(content, Part):
                 return self.answer_cell(content)
-            return Cell(self.value(dataset, content) if isinstance(content, Ref) else self.fill(content))
+            if isinstance(content, str):
+                return Cell(self.fill(content, dataset))
+            # A row that is done for the learner is exact throughout, so that its arithmetic holds.
+            return Cell(self.value(dataset, content, own=any(isinstance(each, Part) for each in row)))
 
-        rows = tuple(tuple(map(cell, row)) for row in grid.rows)
-        return Cells(tuple(map(self.fill, grid.header)), rows, grid.footer)
+        rows = tuple(tuple(cell(content, row) for content in row) for row in grid.rows)
+        return Cells(tuple(self.fill(text, dataset) for text in grid.header), rows, grid.footer)
 
     def answer_cell(self, part: Part) -> Cell:
         assert self.task
@@ -179,8 +192,10 @@ class Page:
         if QUANTITIES[ref.name].per_row:
             position = problem.canonical(ref).position
             assert position
-            if len(names := problem.sample.x_names) > 1:
-                values = zip(names, problem.sample.regressors[position - 1].tolist(), strict=True)
+            if len(problem.sample.x_names) > 1:
+                values = zip(
+                    problem.sample.x_names, problem.sample.regressors[position - 1].tolist(), strict=True
+                )
                 row = [f"{literal(name)} = {show_number(value)}" for name, value in values]
                 return [[*row, f"`y` = {self.value(task.dataset, Ref('y', position=position))}"]]
             pair = (Ref(name, position=position) for name in "xy")

@@ -18,8 +18,8 @@ Reference = Callable[["Run | None"], list[str | Cells]]
 
 MAX_DATA_ROWS = 500
 CALCULATOR = (
-    "**The answer box is a calculator.** Type `541.5/561.5`, `sqrt(MSE/Sxx)` or `14.5^2`. Names stand for "
-    "the data and for values that you have worked out or been shown. Rounding as you go is fine."
+    "**The answer box is a calculator.** Type `17/4`, `3*2.5^2` or `sqrt(MSE/Sxx)`. Names stand for the data "
+    "and for values that you have worked out or been shown. Rounding as you go is fine."
 )
 _TABLE_DFS = (*range(1, 31), 40, 60, 120, 1000)
 _TWO_TAILED_LEVELS = (0.2, 0.1, 0.05, 0.02, 0.01, 0.001)

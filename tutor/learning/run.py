@@ -1,5 +1,6 @@
 """One learner going through one lesson. The app and plain mode are two views of this."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from tutor.learning.learner import Learner
 
 MAX_KEPT_CHARACTERS = 300
+_FORESEEN_TOLERANCE = 0.002
 _CHOICE_NUDGE = "Rule out what you can. The screen before this one may help."
 
 
@@ -157,6 +159,10 @@ class Run:
         self.page.numbers(part)
         decimals = None if self.checking else task.decimals
         mark = self.record.sheet(task.dataset).mark(ref, typed, decimals, self.learner.notation.aliases)
+        if mark.verdict == Verdict.WRONG and mark.value is not None and not self.checking:
+            for value, feedback in part.foreseen:
+                if math.isclose(mark.value, value, rel_tol=_FORESEEN_TOLERANCE):
+                    mark = mark._replace(message=self.page.fill(feedback), mistake=None)
         return self._event(Kind.CHECK if self.checking else Kind.ANSWER, task, part, ref)._replace(
             typed=printable(typed[:MAX_KEPT_CHARACTERS]),
             value=mark.value,
@@ -180,14 +186,13 @@ class Run:
 
     def _ladder(self, task: Task, part: Part) -> list[str]:
         """Hints in order. The last one gives the answer."""
-        nudge = self.page.fill(part.hint)
+        authored = [self.page.fill(hint) for hint in part.hints]
         if part.ref:
             self.page.numbers(part)
-            own_nudge, *rest = self.record.sheet(task.dataset).hints(part.ref)
-            return [nudge or own_nudge, *rest]
+            return authored + self.record.sheet(task.dataset).hints(part.ref)[len(authored) :]
         right = next(choice for choice in part.choices if choice.right)
-        solution = f"The answer is: {right.text.rstrip('.')}. {right.feedback}"
-        return [nudge or _CHOICE_NUDGE, fill(solution, self.variant).strip()]
+        solution = fill(f"{right.text.rstrip('.')}. {right.feedback}", self.variant, task.dataset)
+        return [" ".join(authored) or _CHOICE_NUDGE, solution.strip()]
 
     def hint(self) -> Feedback:
         """The next hint. The last reveals the answer, which then earns no credit."""
@@ -220,7 +225,7 @@ class Run:
         if latest.kind == Kind.HINT:
             return Feedback("hint", "Hint:", latest.detail, hints_left=self._hints_left(task, part))
         if latest.kind == Kind.REVEAL:
-            return Feedback(Outcome.REVEALED, "Shown:", latest.detail, explain)
+            return Feedback(Outcome.REVEALED, "Answer:", latest.detail, explain)
         unexplained = latest.verdict == Verdict.WRONG and not latest.mistake
         can_check = unexplained and bool(self.page.inputs(part))
         return verdict_feedback(latest)._replace(explain=explain, can_check_inputs=can_check)

@@ -39,8 +39,12 @@ class FigureBlock(Block, ABC):
 
     interactive = False
 
+    def labelled(self) -> dict[str, Ref]:
+        """The layers that print a value, and which."""
+        return {}
+
     @abstractmethod
-    def figure(self, variant: "Variant") -> "Plot | Lab": ...
+    def figure(self, variant: "Variant", withheld: frozenset[str]) -> "Plot | Lab": ...
 
 
 class QuestionBlock(Block, ABC):
@@ -50,7 +54,7 @@ class QuestionBlock(Block, ABC):
         self.id = fence.id
         self.prompt = settings.text("prompt", None)
         self.explain = settings.text("explain")
-        self.hint = settings.text("hint")
+        self.hints = settings.texts("hint")[:3]
         self.decimals = settings.whole_number("decimals", 0, 8)
         self.given: tuple[Ref, ...] | None = None
         if "given" in settings:
@@ -66,7 +70,7 @@ class QuestionBlock(Block, ABC):
         """The parts in the order that they are asked, and the table that holds them, if any."""
 
     def number_part(self, variant: "Variant", ref: Ref) -> Part:
-        return Part(str(ref), variant.problem(self.dataset).label(ref), ref, hint=self.hint)
+        return Part(str(ref), variant.problem(self.dataset).label(ref), ref, hints=self.hints)
 
     def task(self, variant: "Variant") -> Task:
         parts, grid = self.layout(variant)

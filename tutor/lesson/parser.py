@@ -62,7 +62,7 @@ def _read_block(fence: Fence, datasets: Mapping[str, DataSet], faults: list[Faul
         # Any other fence is code to display, unless it looks like a slip of the keyboard.
         likely = nearest(fence.kind, BLOCKS) if fence.kind not in ("text", "latex", "tex", "matlab") else ""
         if not likely and not fence.id:
-            return Prose(fence.line, f"~~~~\n{fence.body}~~~~\n")
+            return Prose(fence.line, f"~~~~\n{fence.body}~~~~\n", is_code=True)
         advice = likely or f" Use one of: {', '.join(BLOCKS)}."
         faults.append(Fault(fence.line, f"Unknown block '{fence.kind}'.{advice}"))
         return None

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from tutor.errors import TutorError
 from tutor.lesson.datasets import MAIN
+from tutor.lesson.settings import suggest_quantity
 from tutor.stats.quantities import QUANTITIES
 from tutor.stats.ref import Ref
 from tutor.stats.rounding import show_number
-from tutor.text import nearest, printable
+from tutor.text import printable
 
 if TYPE_CHECKING:
     from tutor.lesson.variant import Variant
@@ -34,11 +35,11 @@ def _name(text: str) -> str:
     return re.sub(r"([*_\[\]<>|~&\\])", r"\\\1", printable(text).replace("`", "'").replace("\n", " "))
 
 
-def _expand(inside: str, variant: "Variant", may_show: Gate, hidden: str) -> str:
+def _expand(inside: str, variant: "Variant", dataset: str, may_show: Gate, hidden: str) -> str:
     form = _FORM.fullmatch(inside.strip())
     if form is None:
         raise TutorError(f"Cannot read {{{inside}}}. Write one like {{b}} or {{b:2}}, or {{{{ for a brace.")
-    dataset, subject = form["dataset"] or MAIN, form["subject"].strip()
+    dataset, subject = form["dataset"] or dataset, form["subject"].strip()
     if subject in ("x_name", "y_name"):
         sample = variant.problem(dataset).sample
         return _name(sample.x_names[0] if subject == "x_name" else sample.y_name)
@@ -48,8 +49,7 @@ def _expand(inside: str, variant: "Variant", may_show: Gate, hidden: str) -> str
     else:
         refs = [ref := Ref.parse(subject)]
         if ref.name not in QUANTITIES:
-            advice = nearest(ref.name, QUANTITIES) or " See docs/quantities.md, or write {{ for a brace."
-            raise TutorError(f"Unknown placeholder {{{inside}}}.{advice}")
+            raise TutorError(f"Unknown placeholder {{{inside}}}.{suggest_quantity(ref.name)}")
         if form["verb"] == "formula":
             return QUANTITIES[ref.name].formula
         if form["verb"] == "work":
@@ -64,8 +64,12 @@ def _expand(inside: str, variant: "Variant", may_show: Gate, hidden: str) -> str
     return text
 
 
-def fill(text: str, variant: "Variant", may_show: Gate = everything, hidden: str = HIDDEN) -> str:
-    """The text with its placeholders replaced. `{{` and `}}` give braces."""
-    return PLACEHOLDER.sub(
-        lambda match: match[0][0] if match[1] is None else _expand(match[1], variant, may_show, hidden), text
-    )
+def fill(
+    text: str, variant: "Variant", dataset: str = MAIN, may_show: Gate = everything, hidden: str = HIDDEN
+) -> str:
+    """The text with its placeholders replaced, from `dataset` unless they name another. `{{` is a brace."""
+
+    def replace(match: re.Match[str]) -> str:
+        return match[0][0] if match[1] is None else _expand(match[1], variant, dataset, may_show, hidden)
+
+    return PLACEHOLDER.sub(replace, text)

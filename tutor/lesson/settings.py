@@ -1,6 +1,7 @@
 """The `key: value` lines of front matter and blocks, read as strings with their line numbers."""
 
 import math
+import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple, TypeAlias
 
@@ -21,6 +22,17 @@ class Fault(NamedTuple):
 
     line: int
     message: str
+
+
+def suggest_quantity(word: str) -> str:
+    """By meaning first, so that 'slope' finds b and 'mean_x' finds xbar, and then by spelling."""
+    from tutor.stats.quantities import QUANTITIES
+
+    words = set(word.lower().split("_"))
+    for name, quantity in QUANTITIES.items():
+        if words <= set(re.findall(r"\w+", quantity.meaning.lower().partition(":")[0])):
+            return f" Did you mean {name}?"
+    return nearest(word, QUANTITIES) or " See docs/quantities.md."
 
 
 class Settings:
@@ -102,7 +114,7 @@ class Settings:
         value = self.values[key] if key in self else []
         items = value if isinstance(value, list) else [""]
         if not all(isinstance(item, Settings) for item in items):
-            self.fault(key, f"'{key}' should be a list whose items start '- text: …'.")
+            self.fault(key, f"'{key}' should be a list whose items start '- key: …'.")
         return [item for item in items if isinstance(item, Settings)]
 
     def remaining(self) -> dict[str, str]:
@@ -134,8 +146,7 @@ class Settings:
             self.fault(key, str(error))
             return None
         if ref.name not in QUANTITIES:
-            advice = nearest(ref.name, QUANTITIES) or " See docs/quantities.md."
-            self.fault(key, f"Unknown quantity '{ref.name}'.{advice}")
+            self.fault(key, f"Unknown quantity '{ref.name}'.{suggest_quantity(ref.name)}")
             return None
         return ref
 
@@ -151,11 +162,15 @@ def read_settings(text: str, first_line: int, faults: list[Fault]) -> Settings |
     """The settings in `text`, or None, with a fault noted, when they cannot be read at all."""
     events: Iterator[yaml.Event] = yaml.parse(text, Loader=_LOADER)
 
+    lines = [*text.splitlines(), "", ""]
+
     def line_of(event: yaml.Event) -> int:
         return first_line + (event.start_mark.line if event.start_mark else 0)
 
     def build(event: yaml.Event, depth: int) -> Value:
         if isinstance(event, yaml.ScalarEvent):
+            if event.end_mark and re.match(r" +#\S", lines[event.end_mark.line][event.end_mark.column :]):
+                faults.append(Fault(line_of(event), "Text is cut off at its #. Put quotes around it."))
             return printable(event.value)
         if isinstance(event, yaml.AliasEvent):
             raise _Unreadable(line_of(event), "Text that starts with * needs quotes around it.")
@@ -189,7 +204,9 @@ def read_settings(text: str, first_line: int, faults: list[Fault]) -> Settings |
         faults.append(Fault(*error.args))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        advice = "Indent with spaces, and put quotes around text that contains ': ' or starts with a symbol."
+        advice = "Indent with spaces, not tabs. Put quotes around text that has ': ' or starts with a symbol."
+        if any(re.match(r"[ -]*\w+:[^\s:]", line) for line in lines):
+            advice = "Put a space after the colon of each key."
         problem = getattr(error, "problem", "a character is not allowed")
         faults.append(
             Fault(first_line + (mark.line if mark else 0), f"Cannot read this ({problem}). {advice}")

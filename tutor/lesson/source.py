@@ -15,6 +15,7 @@ MAX_LESSON_BYTES = 500_000
 ID_PATTERN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 ID_ADVICE = "Use letters, digits, - and _, such as slope-1."
 
+_NEVER_CLOSED = "This block is never closed. End it with a line of three backticks."
 _FRONT_MATTER = re.compile(r"\s*---[ ]*\n(.*?)^---[ ]*$", re.DOTALL | re.MULTILINE)
 _MARKER = re.compile(r"^(?:(`{3,})([^`\n]*)|##[ ]+(.*))$", re.MULTILINE)
 
@@ -27,6 +28,7 @@ class Heading(NamedTuple):
 class Prose(NamedTuple):
     line: int
     text: str
+    is_code: bool = False
 
 
 class Fence(NamedTuple):
@@ -50,7 +52,7 @@ class Source:
         front = match and read_settings(match[1], self.text.count("\n", 0, match.start(1)) + 1, self.faults)
         if match is None:
             self.faults.append(Fault(1, "A lesson starts with format, id and title between two --- lines."))
-        self.has_front_matter = match is not None
+        self.has_front_matter = front is not None
         # Unreadable front matter is one fault, not one for each key that it hides.
         self.front = front or Settings(1, [])
         if (version := self.front.text("format", None)) not in (FORMAT, ""):
@@ -71,6 +73,12 @@ class Source:
         opening: re.Match[str] | None = None
         for marker in _MARKER.finditer(self.text, start):
             ticks, info, title = marker.groups()
+            if opening and ticks == opening[1] and info.strip():
+                # Another block opens here, so the one before it lost its closing line.
+                faults.append(Fault(line, _NEVER_CLOSED))
+                line += self.text.count("\n", start, marker.start())
+                start, opening = marker.end(), marker
+                continue
             if opening and not (ticks and len(ticks) >= len(opening[1]) and not info.strip()):
                 continue
             between = self.text[start : marker.start()]
@@ -85,7 +93,7 @@ class Source:
             if not ticks:
                 yield Heading(line, title.strip())
         if opening:
-            faults.append(Fault(line, "This block is never closed. End it with a line of three backticks."))
+            faults.append(Fault(line, _NEVER_CLOSED))
         elif self.text[start:].strip():
             yield Prose(line, self.text[start:])
 

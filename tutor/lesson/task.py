@@ -19,7 +19,9 @@ class Part(NamedTuple):
     label: str
     ref: Ref | None = None
     choices: tuple[Choice, ...] = ()
-    hint: str = ""
+    hints: tuple[str, ...] = ()
+    # Wrong values that the author foresaw, each with its feedback.
+    foreseen: tuple[tuple[float, str], ...] = ()
 
 
 class Grid(NamedTuple):

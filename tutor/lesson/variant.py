@@ -31,7 +31,7 @@ class Variant:
         self._kept = {} if kept is None else kept
         self._problems: dict[str, Problem] = {}
         self._tasks: dict[str, Task] = {}
-        self._figures: dict[FigureBlock, Plot | Lab] = {}
+        self._figures: dict[tuple[FigureBlock, frozenset[str]], Plot | Lab] = {}
 
     def seed_for(self, purpose: str) -> int:
         return random.Random(f"{self.seed} {purpose}").getrandbits(63)
@@ -68,11 +68,11 @@ class Variant:
             self._tasks[question.id] = question.task(self)
         return self._tasks[question.id]
 
-    def figure(self, block: FigureBlock) -> "Plot | Lab":
+    def figure(self, block: FigureBlock, withheld: frozenset[str] = frozenset()) -> "Plot | Lab":
         """The same one each time, so a lab is as the learner left it."""
-        if block not in self._figures:
-            self._figures[block] = block.figure(self)
-        return self._figures[block]
+        if (block, withheld) not in self._figures:
+            self._figures[block, withheld] = block.figure(self, withheld)
+        return self._figures[block, withheld]
 
     def key(self, task: Task, part: Part) -> str:
         """What a learner could type to be right: a choice's number, or the value to ample digits."""

@@ -26,6 +26,8 @@ class Figure(NamedTuple):
     build: Callable[[Request], Plot]
     shows: tuple[str, ...] = ()
     subjects: tuple[str, ...] = ()
+    # Layers that print a value, each with its quantity.
+    labelled: tuple[tuple[str, str], ...] = ()
 
 
 _TEST_LAYERS = ("critical", "statistic", "tails")
@@ -33,8 +35,8 @@ FIGURES: Mapping[str, Figure] = {
     "scatter": Figure(scatter_figure, ("line", "means", "residuals", "mean_band", "new_band")),
     "residuals": Figure(residual_figure),
     "histogram": Figure(histogram_figure, subjects=("y", "x", "residual")),
-    "t": Figure(t_figure, _TEST_LAYERS, ("b", "a")),
-    "F": Figure(f_figure, _TEST_LAYERS),
+    "t": Figure(t_figure, _TEST_LAYERS, ("b", "a"), (("critical", "t_crit"), ("statistic", "t_{of}"))),
+    "F": Figure(f_figure, _TEST_LAYERS, (), (("critical", "F_crit"), ("statistic", "F"))),
     "sse": Figure(sse_figure, subjects=("b", "a")),
 }
 

@@ -34,7 +34,16 @@ SCHEMES = {
 
 _SPAN_OR_SUM = re.compile(r"``(.+?)``|`([^`]+)`|\b(SSM|SSE|MSM)\b", re.DOTALL)
 _SYMBOL = re.compile(r"(?<![A-Za-zβ_])(SSM|SSE|MSM|[abαβ])([₁-₉]?)(?![a-wyzA-Z_₀\u0302]|x[a-z])")
-_ASCII_ACCENTED = {"x̄": "xbar", "ȳ": "ybar", "ŷ": "yhat", "β̂": "bhat"}
+_ASCII_WORDS = {
+    "x̄": "xbar",
+    "ȳ": "ybar",
+    "ŷ": "yhat",
+    "β̂": "bhat",
+    "√(": "sqrt(",
+    "↑↓": "up/down",
+    "←→": "left/right",
+    "·····": "_____",
+}
 _ASCII_SYMBOLS = str.maketrans(
     {
         **dict.fromkeys("−–—─━┄", "-"),
@@ -55,14 +64,14 @@ _ASCII_SYMBOLS = str.maketrans(
         "∂": "d",
         "²": "^2",
         "³": "^3",
-        "√": "sqrt",
+        "√": "sqrt ",
         "±": "+/-",
         "÷": "/",
         "≈": "~",
         "≠": "!=",
         "≤": "<=",
         "≥": ">=",
-        "✓": "+",
+        "✓": "ok",
         "✗": "x",
         "○": "o",
         "◐": "~",
@@ -75,8 +84,8 @@ _ASCII_SYMBOLS = str.maketrans(
 
 
 def to_ascii(text: str) -> str:
-    for accented, word in _ASCII_ACCENTED.items():
-        text = text.replace(accented, word)
+    for symbols, word in _ASCII_WORDS.items():
+        text = text.replace(symbols, word)
     return unicodedata.normalize("NFKD", text.translate(_ASCII_SYMBOLS)).encode("ascii", "ignore").decode()
 
 

@@ -68,7 +68,7 @@ class KeyBar(Lines):
         width = self.app.size.width
         line = Text()
         for key, job in self._keys:
-            name = _KEY_NAMES.get(key, key.replace("ctrl+", "^"))
+            name = cast("BaseApp", self.app).notation.glyphs(_KEY_NAMES.get(key, key.replace("ctrl+", "^")))
             if line.cell_len + cell_len(f" {name} {job}") <= width:
                 line.append_text(Text.assemble(" ", (name, "bold cyan"), f" {job} ", style=clickable(key)))
         notice = Text.assemble((f"◆ {printable(self._notice)}", "bold red")).wrap(self.app.console, width)

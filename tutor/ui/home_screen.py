@@ -103,7 +103,7 @@ class HomeScreen(TutorScreen[None]):
             bar = [Text.assemble(("█" * filled, "green"), ("─" * (_BAR_CELLS - filled), "dim"))]
         else:
             words, bar = (
-                "Welcome. Press Enter to begin. Mistakes are expected here: each one gets explained.",
+                "Welcome. Press Enter to begin. Mistakes are expected here: they cost nothing.",
                 [],
             )
         saved = Text.assemble(("Every answer is saved as you go.", "dim"))

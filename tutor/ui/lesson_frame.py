@@ -48,6 +48,7 @@ class Frame(NamedTuple):
     plot_drawn: bool = False
     entry: Entry | None = None
     cramped: bool = False
+    first_top: int = 0
 
 
 class _Reading(NamedTuple):
@@ -140,8 +141,11 @@ def lay_out(
         return stage._replace(rows=stage.rows + box, entry=entry)
     # In a very small window everything scrolls as one, above the answer.
     prompt, grid, below, entry_line, said = question_text(run, feedback, picked, width, notation)
-    lines = [*reading.lines(width, described=plot), Text(), *prompt, *grid, *below, *said]
+    above = [*reading.lines(width, described=plot), Text()]
+    lines = [*above, *prompt, *grid, *below, *said]
     room = max(1, height - len(entry_line))
-    shown = [*window(lines, len(lines) if top is None else top, room, width), *entry_line]
+    hidden = max(0, len(lines) - room)
+    start = hidden if said or picked is not None else min(len(above), hidden)
+    shown = [*window(lines, start if top is None else top, room, width), *entry_line]
     entry = Entry(len(shown) - 1, entry_line[0], Text()) if run.awaits_number else None
-    return Frame([to_row(line, width) for line in shown], max(0, len(lines) - room), room, False, entry, True)
+    return Frame([to_row(line, width) for line in shown], hidden, room, False, entry, True, start)

@@ -20,6 +20,7 @@ from tutor.ui.reference_screen import SHORTCUTS, ReferenceScreen
 # Keys this soon after a verdict were pressed before it could be read.
 READING_SECONDS = 0.35
 _PROGRESS_CELLS = 12
+_NARROW = 60
 
 
 class LessonScreen(TutorScreen[bool]):
@@ -97,9 +98,17 @@ class LessonScreen(TutorScreen[bool]):
         step, steps = self.run.page.index + 1, len(self.run.lesson.steps)
         filled = _PROGRESS_CELLS * step // steps
         bar = Text.assemble(("━" * filled, "cyan"), ("─" * (_PROGRESS_CELLS - filled), "dim"), " ")
-        return Text.assemble(bar if self.app.size.width >= 60 else "", f"{step}/{steps}")
+        return Text.assemble(bar if self.app.size.width >= _NARROW else "", f"{step}/{steps}")
 
     def _keys(self) -> list[tuple[str, str]]:
+        if self.app.size.width < _NARROW:
+            return [
+                ("enter", "ok"),
+                ("ctrl+g", "help"),
+                ("escape", "leave"),
+                ("ctrl+n", "skip"),
+                ("ctrl+p", "back"),
+            ]
         if not self.run.awaits_answer:
             first = [("enter", "go on"), ("ctrl+p", "back"), ("ctrl+o", "outline")]
         else:
@@ -218,6 +227,9 @@ class LessonScreen(TutorScreen[bool]):
             if self.picked is None
             else str(self.picked + 1)
         )
+        if self.feedback and self.feedback.tone == "wrong" and self.feedback.typed == typed.strip():
+            # The same wrong answer again is a stray Enter, not another slip.
+            return
         if typed.strip():
             before = self._draft_key
             self._after_feedback(self.run.answer(typed), before)
@@ -236,7 +248,7 @@ class LessonScreen(TutorScreen[bool]):
         self.feedback = feedback
         if self._draft_key != before or feedback.tone in ("right", "carried"):
             self.editor.reset(self._drafts.get(self._draft_key, "") if self._draft_key != before else "")
-        elif feedback.tone == "wrong":
+        elif feedback.tone != "hint":
             self.editor.selected = True
         if feedback.tone != "hint":
             self.picked = None

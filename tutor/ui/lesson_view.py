@@ -74,7 +74,7 @@ class LessonView(RowsView):
         return [Segment.adjust_line_length(row, width, PLAIN) for row in rows[:height]]
 
     def _scroll(self, lines: int) -> None:
-        start = self.frame.hidden if self.frame.cramped else 0
+        start = self.frame.first_top
         self._top = max(0, min((start if self._top is None else self._top) + lines, self.frame.hidden))
         self.repaint()
 

@@ -27,14 +27,14 @@ _BLANK = "·····"
 
 def _cell(cell: Cell, notation: Notation, current: Part | None, marked: bool) -> Text:
     if cell.part is None:
-        return Text.assemble(label(cell.text, notation), "  " * marked)
+        return Text.assemble(label(cell.text, notation), " " * (2 + notation.ascii) * marked)
     sign, colour = SIGNS.get(cell.state, (" ", "dim"))
     text = Text(notation.plain(cell.text or _BLANK))
     if cell.part == current:
         text = Text.assemble(("▸" + text.plain, "bold reverse cyan"))
     else:
         text.stylize(colour if cell.state != "right" else "")
-    text.append(f" {notation.glyphs(sign)}", colour)
+    text.append(f" {notation.glyphs(sign)}".ljust(2 + notation.ascii), colour)
     text.stylize(clickable(f"part:{cell.part.id}"))
     return text
 
@@ -43,7 +43,7 @@ def table_lines(cells: Cells, width: int, notation: Notation, current: Part | No
     marked = [any(cell.part for cell in column) for column in zip(*cells.rows, strict=True)]
     marked = marked or [False] * len(cells.header)
     header = [
-        Text.assemble(label(text, notation), "  " * marked[index]).copy()
+        Text.assemble(label(text, notation), " " * (2 + notation.ascii) * marked[index]).copy()
         for index, text in enumerate(cells.header)
     ]
     for index, heading in enumerate(header):
@@ -51,6 +51,19 @@ def table_lines(cells: Cells, width: int, notation: Notation, current: Part | No
         heading.pad_left(max(0, 9 * marked[index] - heading.cell_len))
     rows = [[_cell(cell, notation, current, marked[i]) for i, cell in enumerate(row)] for row in cells.rows]
     return align(header, rows, width, cells.footer)
+
+
+def _fitted_table(cells: Cells, width: int, notation: Notation) -> list[Text]:
+    """A table that is too wide is shown in halves, each with its first column."""
+    lines = table_lines(cells, width, notation)
+    if lines[0].cell_len <= width or len(cells.header) <= 2:
+        return fold(lines, width)
+    middle = 1 + len(cells.header) // 2
+    left, right = (
+        Cells(cells.header[:1] + cells.header[half], tuple(row[:1] + row[half] for row in cells.rows))
+        for half in (slice(1, middle), slice(middle, None))
+    )
+    return [*_fitted_table(left, width, notation), Text(), *_fitted_table(right, width, notation)]
 
 
 def body_lines(body: Sequence[str | Cells], width: int, notation: Notation) -> list[Text]:
@@ -61,7 +74,7 @@ def body_lines(body: Sequence[str | Cells], width: int, notation: Notation) -> l
         if isinstance(item, str):
             lines += markdown_lines(item, width, notation)
         else:
-            lines += fold(table_lines(item, width, notation), width)
+            lines += _fitted_table(item, width, notation)
     return lines
 
 

@@ -21,7 +21,7 @@ _FRAME = 4
 _LEVEL_STYLES = {"mastered": "green", "needs work": "red", "not tried": "dim"}
 _MARK_STYLES = {"✓": "green", "◐": "cyan", "✗": "red"}
 _NO_HABITS = "  No mistake keeps coming back. One that you make twice will be listed here."
-_LEGEND = "✓ unaided  ◐ with help  ✗ shown or left"
+_LEGEND = "✓ unaided  ◐ slip or hint  ✗ shown or left"
 
 
 class ProgressScreen(TutorScreen[None]):

@@ -42,8 +42,10 @@ def _choice_lines(
         chosen = index == picked and run.awaits_answer
         text = markdown_inline(run.page.fill(choice.text), notation)
         number = (f"{'▸' if chosen else ' '}{index + 1} ", "bold reverse cyan" if chosen else "bold cyan")
-        for line in wrap(text, width, Text.assemble((sign, colour), number, " ")):
-            line.stylize("bold" if chosen or state == "right" else "dim" if state else "", 5)
+        for line in wrap(
+            text, width, Text.assemble((notation.glyphs(sign).ljust(1 + notation.ascii), colour), number, " ")
+        ):
+            line.stylize("bold" if chosen or state == "right" else "dim" if state else "", 5 + notation.ascii)
             line.stylize(clickable(f"choice:{index}"))
             lines.append(line)
     return lines
@@ -56,12 +58,13 @@ def _feedback_lines(feedback: Feedback | None, width: int, notation: Notation) -
     text = Text.assemble((feedback.headline, f"bold {colour}"), " " * bool(feedback.headline))
     text.append_text(styled(feedback.message, notation))
     if feedback.explain:
-        text = Text.assemble(text, " " * bool(feedback.message), markdown_inline(feedback.explain, notation))
+        gap = "" if not feedback.message else " " if feedback.message.endswith((".", "?")) else ". "
+        text = Text.assemble(text, gap, markdown_inline(feedback.explain, notation))
     if feedback.hints_left == 1:
         text.append(" One more ? shows the answer, without credit.", "dim")
     if feedback.can_check_inputs:
         text.append(" Ctrl+K checks your inputs one at a time.", "dim")
-    return wrap(text, width, Text.assemble((f"{sign} ", f"bold {colour}")))
+    return wrap(text, width, Text.assemble((f"{notation.glyphs(sign)} ", f"bold {colour}")))
 
 
 def _entry_lines(run: Run, task: Task, part: Part, notation: Notation) -> list[Text]:

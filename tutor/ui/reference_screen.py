@@ -23,7 +23,8 @@ _HELP = f"""\
 | Ctrl+F, Ctrl+T | Formulas; t and F tables |
 | Esc, Ctrl+C | Leave the lesson; quit. Every answer is already saved |
 
-At home: p practice, l lab, d your own data, s skills, n notation, r restart a lesson, q quit. In the bottom row, ^ means Ctrl.
+At home: p practice, l lab, d your own data, s skills, n notation, r restart a lesson, q quit.
+In the bottom row, ^ means Ctrl.
 
 {CALCULATOR}
 """

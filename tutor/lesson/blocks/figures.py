@@ -6,6 +6,7 @@ from tutor.lesson.block import FigureBlock
 from tutor.lesson.settings import Settings
 from tutor.plots.figures import FIGURES, build_figure
 from tutor.plots.plot import Plot
+from tutor.stats.ref import Ref
 
 if TYPE_CHECKING:
     from tutor.labs.lab import Lab
@@ -23,8 +24,14 @@ class PlotBlock(FigureBlock):
             advice = f"Use any of: {', '.join(allowed)}." if allowed else "Remove 'show'."
             settings.fault("show", f"A {self.kind} plot cannot show '{layer}'. {advice}")
 
-    def figure(self, variant: "Variant") -> Plot:
-        return build_figure(self.kind, variant.problem(self.dataset), self.show, self.at, self.of or None)
+    def labelled(self) -> dict[str, Ref]:
+        names = dict(FIGURES[self.kind].labelled)
+        return {layer: Ref(names[layer].format(of=self.of or "b")) for layer in self.show if layer in names}
+
+    def figure(self, variant: "Variant", withheld: frozenset[str]) -> Plot:
+        return build_figure(
+            self.kind, variant.problem(self.dataset), set(self.show) - withheld, self.at, self.of or None
+        )
 
 
 class LabBlock(FigureBlock):
@@ -34,7 +41,7 @@ class LabBlock(FigureBlock):
         self.kind = settings.text("kind", None)
         self.options = settings.remaining()
 
-    def figure(self, variant: "Variant") -> "Lab":
+    def figure(self, variant: "Variant", withheld: frozenset[str]) -> "Lab":
         from tutor.labs.registry import make_lab
 
         has_data = self.dataset in variant.lesson.datasets

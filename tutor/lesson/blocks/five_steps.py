@@ -53,12 +53,12 @@ def _conclusions(noun: str, rejects: bool) -> list[Choice]:
         )
     return [
         Choice(
-            f"There is evidence that the true {noun} is not zero",
+            f"Evidence that the true {noun} is not zero",
             rejects,
             "" if rejects else against_decision,
         ),
         Choice(
-            f"These data do not rule out a true {noun} of zero",
+            f"A true {noun} of zero is not ruled out",
             not rejects,
             against_decision if rejects else "",
         ),
@@ -81,7 +81,7 @@ class FiveSteps(QuestionBlock):
 
         def choose(name: str, choices: list[Choice], hint: str) -> Part:
             return Part(
-                name, f"Choose the {name}", choices=variant.shuffled(choices, self.id + name), hint=hint
+                name, f"Choose the {name}", choices=variant.shuffled(choices, self.id + name), hints=(hint,)
             )
 
         level = show_number(100 * problem.alpha)

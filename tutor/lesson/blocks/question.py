@@ -33,11 +33,18 @@ def _read_option(settings: Settings) -> Option:
     return option
 
 
+def _read_wrong(settings: Settings) -> tuple[str, str]:
+    wrong = settings.text("value", None), settings.text("feedback", None)
+    settings.refuse_unknown_keys()
+    return wrong
+
+
 class Question(QuestionBlock):
     def read(self, settings: Settings) -> None:
         answer = settings.text("answer")
         self.ref = settings.ref("answer", answer) if answer else None
         self.options = [_read_option(section) for section in settings.sections("choices")]
+        self.wrong = [_read_wrong(section) for section in settings.sections("wrong")]
         if bool(answer) == ("choices" in settings):
             settings.fault("", "A question needs either 'answer' or 'choices', and not both.")
         elif not answer and not 2 <= len(self.options) <= MAX_CHOICES:
@@ -50,11 +57,13 @@ class Question(QuestionBlock):
 
     def layout(self, variant: "Variant") -> tuple[list[Part], None]:
         if self.ref:
-            return [self.number_part(variant, self.ref)], None
+            problem = variant.problem(self.dataset)
+            foreseen = tuple((problem.evaluate(value), feedback) for value, feedback in self.wrong)
+            return [self.number_part(variant, self.ref)._replace(foreseen=foreseen)], None
         choices = [self._choice(variant, option) for option in self.options]
         if (count := sum(choice.right for choice in choices)) != 1:
             raise TutorError(f"{count} of the choices are right. Give exactly one 'right: yes'.")
-        return [Part("choice", "", choices=variant.shuffled(choices, self.id), hint=self.hint)], None
+        return [Part("choice", "", choices=variant.shuffled(choices, self.id), hints=self.hints)], None
 
     def _choice(self, variant: "Variant", option: Option) -> Choice:
         if option.right in ("yes", "no"):

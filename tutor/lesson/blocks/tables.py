@@ -134,7 +134,8 @@ class Worksheet(QuestionBlock):
             header, cells = tuple(map(str, self.written[0])), self.written[1:]
         else:
             if self.totals and n > self.rows:
-                raise TutorError(f"A total needs all {n} rows on show. Raise 'rows', or drop 'totals'.")
+                remedy = f"Add 'rows: {n}'" if n <= MAX_ROWS else "Give the total in the prose"
+                raise TutorError(f"A total needs all {n} rows on show. {remedy}, or drop 'totals'.")
             header = ("row", *_header(self.columns))
             cells = [
                 [str(position), *(Ref(name, position=position) for name in self.columns)]

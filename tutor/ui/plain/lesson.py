@@ -161,7 +161,7 @@ def play(run: Run, terminal: Terminal, summary: bool = True) -> bool:
     """Go through the lesson from the learner's place. True if they reached its end."""
     player = _Player(run, terminal)
     if summary:
-        terminal.say(f"{run.lesson.title}. Type help at any prompt.")
+        terminal.say(f"{run.lesson.title}\nType help at any prompt.")
     try:
         while (index := player.step()) < len(run.lesson.steps):
             run.go(index)
