@@ -68,7 +68,7 @@ def _weightiest(search: Search, outcome: Outcome, member: int) -> tuple[Ref, Any
 
 def _origin(search: Search, ref: Ref, used: Any, member: int, faulty: bool) -> Outcome | None:
     """The working that gave this very value or, behind an error, any that carries the error."""
-    for outcome in search.outcomes(ref):
+    for outcome in search.worked_out(ref):
         if item(outcome.pool.faulty, member) if faulty else (item(outcome.pool.values, member) == used).all():
             return outcome
     return None

@@ -24,7 +24,7 @@ _BY_LOWER_CASE = {name.lower(): name for name in QUANTITIES} | _SPELLINGS
 
 
 def resolve(typed_name: str, aliases: Mapping[str, str], otherwise: str) -> Ref:
-    """The value that a name means, in any case and in the learner's notation. `otherwise` is the last advice."""
+    """The value that a name means, in any case and in the learner's notation. `otherwise` is advice."""
     ref = Ref.parse(typed_name)
     names = _BY_LOWER_CASE | {alias.lower(): name for alias, name in aliases.items()}
     if ref.name.lower() not in names:

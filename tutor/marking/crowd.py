@@ -7,7 +7,7 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,7 @@ SIZE = 2048
 # The chances of each precision, as (count, is a count of significant digits), when it is not the usual one.
 _PRECISIONS = {(0, 0): 3, (1, 0): 10, (2, 0): 26, (3, 0): 16, (4, 0): 10, (5, 0): 3}
 _PRECISIONS |= {(2, 1): 5, (3, 1): 14, (4, 1): 10, (5, 1): 2, (6, 1): 1}
-_USUAL_PRECISION = 0.8
+_USUAL_PRECISION = 0.75
 _OWN_PRECISION = 0.85
 _GRADES = 256
 _POWERS_OF_TEN = 10.0 ** np.arange(-300, 301)
@@ -30,9 +30,9 @@ _TEMPERS = {
     "rounds: often": (0, 0.2, 0.2, 0.6, 0.6, 0.6, 1),
     "rounds: sometimes": (0, 0.05, 0.05, 0.2, 0.4, 0.5, 1),
     "rounds: seldom": (0, 0, 0, 0.03, 0.05, 0.2, 0.6),
-    "shortens: often": (0, 0, 0, 0.05, 0.05, 0.2, 0.8),
-    "shortens: sometimes": (0, 0, 0, 0, 0, 0.03, 0.25),
-    "shortens: seldom": (0, 0, 0, 0, 0, 0, 0.08),
+    "shortens: often": (0, 0, 0, 0.03, 0.05, 0.15, 0.6),
+    "shortens: sometimes": (0, 0, 0, 0, 0, 0.03, 0.15),
+    "shortens: seldom": (0, 0, 0, 0, 0, 0, 0.05),
     "carries the typed number": (0, 0.5, 0.5, 0.5, 1),
     "goes back to the exact value": (0.02,),
     "worked it out some other way": (0.2,),
@@ -52,21 +52,28 @@ class Pool(NamedTuple):
 
 
 class Habit(NamedTuple):
-    """The decimal places or significant digits that a learner usually keeps, and their chance of truncating."""
+    """The decimal places or significant digits that a learner usually keeps, and how often they truncate."""
 
     places: tuple[int, ...] = ()
     digits: tuple[int, ...] = ()
     truncation: float = 0.2
 
-    @classmethod
-    def seen_in(cls, readings: Sequence[Reading], truncations: int, roundings_up: int) -> Self:
-        places = [reading.places for reading in readings if 0 < reading.places < 12]
-        digits = [reading.digits for reading in readings if 1 < reading.digits < 12]
-        counts = [{value: values.count(value) for value in set(values)} for values in (places, digits)]
-        most = max([*counts[0].values(), *counts[1].values(), 0])
-        usual = [tuple(sorted(value for value in each if each[value] >= 0.7 * most)) for each in counts]
-        truncation = 0.6 if truncations > roundings_up / 4 else (0.2, 0.06, 0.02)[min(roundings_up, 2)]
-        return cls(usual[0], usual[1], truncation)
+
+def habit_of(readings: Sequence[Reading], truncations: int, roundings_up: int) -> Habit:
+    truncation = 0.6 if truncations > roundings_up / 4 else (0.2, 0.06, 0.02)[min(roundings_up, 2)]
+    places = _commonest(tuple(sorted([reading.places for reading in readings if 0 < reading.places < 12])))
+    digits = _commonest(tuple(sorted([reading.digits for reading in readings if 1 < reading.digits < 12])))
+    most = max(places[0], digits[0])
+    usual = [values if count >= 0.7 * most else () for count, values in (places, digits)]
+    return Habit(usual[0], usual[1], truncation)
+
+
+@lru_cache(maxsize=4096)
+def _commonest(values: tuple[int, ...]) -> tuple[int, tuple[int, ...]]:
+    """How often the commonest value comes, and the values that come nearly as often."""
+    counts = Counter(values)
+    most = max(counts.values(), default=0)
+    return most, tuple(value for value, count in counts.items() if count >= 0.7 * most)
 
 
 @lru_cache(maxsize=1024)
@@ -117,7 +124,7 @@ def round_for(values: Floats, does: str, step: str, habit: Habit) -> None:
 
 @lru_cache(maxsize=1024)
 def _rounders(does: str, step: str, among: int) -> tuple[Indexes, Indexes]:
-    """Who rounds, and in which way: mostly the member's own, so that one way runs through their whole sheet."""
+    """Who rounds, and in which way: mostly the member's own, so that one way runs through their sheet."""
     members = who(does, step, among)
     grades = np.where(draws(f"own way {step}") < _OWN_PRECISION, draws("way"), draws(f"way {step}"))
     return members, (grades[members] * _GRADES).astype(np.intp)
@@ -125,7 +132,7 @@ def _rounders(does: str, step: str, among: int) -> tuple[Indexes, Indexes]:
 
 @lru_cache(maxsize=512)
 def _ways(habit: Habit) -> tuple[Indexes, Indexes, Floats]:
-    """Equally likely ways to round: an index of a power of ten, whether it counts digits, and what is added."""
+    """Equally likely ways to round: which power of ten, whether it counts digits, and what is added."""
     usual = [(count, 0) for count in habit.places] + [(count, 1) for count in habit.digits]
     chances = Counter(
         {way: chance / 100 * (1 - _USUAL_PRECISION * bool(usual)) for way, chance in _PRECISIONS.items()}

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tutor.marking.catalogue import mistake_name, mistake_routes
+from tutor.marking.catalogue import mistake_name
 from tutor.marking.reading import NUDGE, Reading
 from tutor.marking.search import ROWS_BY_HAND, Search
 from tutor.stats.quantities import QUANTITIES
@@ -38,16 +38,16 @@ class Explanation(NamedTuple):
     message: str = ""
 
 
-def share(flags: Any) -> float:
+def _share(flags: Any) -> float:
     """The share of the crowd for whom something is true."""
     return np.count_nonzero(flags) / int(flags.shape[-1])
 
 
 def wrong_results(search: Search, ref: Ref) -> list[Floats]:
     """Every number that a catalogued mistake, a lost sign or a moved point would leave in the calculator."""
-    honest = search.results(ref).values[:_MEMBERS_WHO_SLIP]
-    outcomes = (search.run(route) for _, route in mistake_routes(search.problem, ref))
-    return [-honest, (honest * _POWERS_OF_TEN).ravel(), *(each.pool.values for each in outcomes if each)]
+    honest = search.results(ref, thorough=True).values[:_MEMBERS_WHO_SLIP]
+    mistaken = (outcome.pool.values for _, outcome in search.mistakes(ref))
+    return [-honest, (honest * _POWERS_OF_TEN).ravel(), *mistaken]
 
 
 def explanations(search: Search, ref: Ref, reading: Reading) -> list[Explanation]:
@@ -61,21 +61,22 @@ def explanations(search: Search, ref: Ref, reading: Reading) -> list[Explanation
 
 
 def _mistakes(search: Search, ref: Ref, reading: Reading) -> Iterator[Explanation]:
-    for rank, (mistake, route) in enumerate(mistake_routes(search.problem, ref)):
-        if outcome := search.run(route):
-            values = outcome.pool.values
-            # Too much rounds to a lone digit, so only a mistake that gives just that digit is named.
-            fits = abs(values - reading.value) < 1e-9 if reading.is_lone_digit else reading.comes_from(values)
-            chance = share(fits) * _NEXT_IN_CATALOGUE**rank
-            yield Explanation(chance, mistake_name(ref, mistake), mistake.message)
+    for rank, (mistake, outcome) in enumerate(search.mistakes(ref)):
+        chance = _share(_pinned_by(reading, outcome.pool.values)) * _NEXT_IN_CATALOGUE**rank
+        yield Explanation(chance, mistake_name(ref, mistake), mistake.message)
+
+
+def _pinned_by(reading: Reading, values: Floats) -> Any:
+    """Too much rounds to a lone digit, so only an error that gives just that digit counts."""
+    return abs(values - reading.value) < 1e-9 if reading.is_lone_digit else reading.comes_from(values)
 
 
 def _slips(search: Search, ref: Ref, reading: Reading) -> Iterator[Explanation]:
     if not reading.value:
         return
-    honest = search.results(ref).values[:_MEMBERS_WHO_SLIP]
+    honest = search.results(ref, thorough=True).values[:_MEMBERS_WHO_SLIP]
     yield Explanation(
-        _SIGN * share(reading.is_exactly(-honest) if reading.is_lone_digit else reading.comes_from(-honest)),
+        _SIGN * _share(_pinned_by(reading, -honest)),
         "slip.sign",
         "The size is right but the sign is not. Look for a minus sign lost or gained on the way.",
     )
@@ -84,9 +85,9 @@ def _slips(search: Search, ref: Ref, reading: Reading) -> Iterator[Explanation]:
     # Moving the point of a rounded number can leave zeros that were never significant.
     moved = reading.without_zeros(least=3).comes_from(honest * _POWERS_OF_TEN)
     yield Explanation(
-        _MOVED_POINT * share(moved) * (reading.digits > 1),
+        _MOVED_POINT * _share(moved) * (reading.digits > 1),
         "slip.decimal_point",
-        "The digits are right but the decimal point has moved. Estimate roughly how big the answer should be.",
+        "The digits are right but the decimal point has moved. Estimate how big the answer should be.",
     )
     if not reading.calculated and reading.digits < 16:
         yield from _copying_slips(honest, reading, search.habit.truncation)

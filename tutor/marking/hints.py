@@ -60,7 +60,10 @@ class Hints:
         routes = workable_routes(self.problem, ref)[:1]
         if is_column(ref):
             return next((r for r in routes if all(self._has(e) or self._step_to(e) for e in r.inputs)), None)
-        return next((r for r in routes if not r.reads_columns and all(map(self._has, r.inputs))), None)
+        is_total = ref.name in ("sum_x", "sum_y")
+        return next(
+            (r for r in routes if (is_total or not r.reads_columns) and all(map(self._has, r.inputs))), None
+        )
 
     def _filled_in(self, route: Route) -> str:
         label = self.problem.label
@@ -70,7 +73,8 @@ class Hints:
         numbers = with_numbers(self.problem, route, self._number_or_arithmetic)
         if numbers == with_numbers(self.problem, route, lambda ref: None):
             if missing and not route.reads_columns:
-                return f"First work out {' and '.join(map(label, missing))}."
+                *others, last = map(label, missing)
+                return f"First work out {', '.join(others)}{' and ' * bool(others)}{last}."
             if not route.reads_columns or "+" not in numbers:
                 return f"Work from the data: `{in_symbols(self.problem, self.ref, route)}`."
         return f"With your numbers: `{self.problem.symbol(self.ref)} = {numbers}`."

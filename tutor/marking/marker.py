@@ -1,6 +1,6 @@
 """Judging one number by its likeliest explanation, honest or not. docs/marking.md states the policy."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,34 +61,33 @@ class Marker:
         self.reading = reading
         self.decimals = decimals
         self.exact = float(self.problem.exact(ref))
+        self.may_be_padded = reading.coarsest.digits < min(3, reading.digits)
         # A lone digit such as 0 or 1 fits so many values that a mistake giving just that is likelier.
         self.is_lone_digit = reading.is_lone_digit and decimals != 0 and not reading.is_exactly(self.exact)
 
+    def mark_if_exact(self) -> Mark | None:
+        """Most answers are the exact value rounded, which needs no look at earlier work."""
+        return self._accept_exact() if not self.is_lone_digit and self._fits(self.exact, 1) == 1 else None
+
     def mark(self) -> Mark:
         with np.errstate(all="ignore"):
-            if not self.is_lone_digit and self._fits(np.array([self.exact]), 1)[0] == 1:
-                return self._accept_exact()
             search = self.work.search(self.ref, self.reading)
             honest = self._honest(search.outcomes(self.ref), search.habit.truncation)
+            if not honest or honest.chance < _ORDINARY:
+                honest = self._honest(search.outcomes(self.ref, thorough=True), search.habit.truncation)
             return self._beyond_doubt(search, honest) or self._weigh(search, honest)
 
     def _beyond_doubt(self, search: Search, honest: Honest | None) -> Mark | None:
         """Ordinary rounding, or one formula on exact values and their answers as typed, needs no weighing."""
         if self.is_lone_digit:
             return None
-        is_ordinary = honest and honest.chance >= _ORDINARY
-        if honest and is_ordinary and not honest.faulty:
-            return self._accept(search, honest)
-        literal = self._literal(search)
-        if literal and not literal.faulty and not is_ordinary:
-            return self._accept(search, literal)
-        if self._is_noise():
+        plain = honest if honest and honest.chance >= _ORDINARY else self._literal(search)
+        if (not plain or plain.faulty) and self._is_noise():
             return self._mark(Verdict.RIGHT, f"Right, but for the last digits: {self._exactly()}")
-        best = honest if is_ordinary else literal
-        return best and self._accept(search, best)
+        return plain and self._accept(search, plain)
 
     def _weigh(self, search: Search, honest: Honest | None) -> Mark:
-        from_exact = float(self._fits(np.array([self.exact]), 1)[0])
+        from_exact = float(self._fits(self.exact, 1))
         honest = honest or self._among_rare_results(search)
         chance = max(honest.chance if honest else 0, from_exact)
         errors = explanations(search, self.ref, self.reading)
@@ -107,21 +106,24 @@ class Marker:
             doubt = _DOUBT_WHEN_UNTIDY
         else:
             unseen = {
-                ref for outcome in search.outcomes(self.ref) for ref in search.unseen_steps(outcome.route)
+                ref
+                for outcome in search.outcomes(self.ref, thorough=True)
+                for ref in search.unseen_steps(outcome.route)
             }
             doubt = _DOUBT_BY_UNSEEN_STEPS[min(len(unseen), 2)]
         is_wrecked = abs(self.reading.value - self.exact) > MOST_DRIFT * self._yardstick()
         return doubt * _DOUBT_WHEN_WRECKED if is_wrecked else doubt
 
-    def _fits(self, values: Floats, truncation: float) -> Floats:
+    def _fits(self, values: Any, truncation: float) -> Any:
         """For each value, the chance that it would be written as this number."""
         reading = self.reading
         if self.quantity.is_count:
             return (abs(values - reading.value) < 1e-12) * 1.0
-        fits: Floats = reading.comes_from(values, truncating=False) * 1.0
-        if reading.places > 0 or reading.digits > 1:
-            fits = np.maximum(fits, reading.comes_from(values) * truncation)
-        if reading.coarsest.digits < min(3, reading.digits):
+        rounds = reading.comes_from(values, truncating=False)
+        fits = rounds * 1.0
+        if not reading.is_lone_digit:
+            fits = fits + (reading.comes_from(values) > rounds) * truncation
+        if self.may_be_padded:
             is_near = abs(values - reading.value) < MOST_DRIFT * abs(reading.value)
             fits = np.maximum(
                 fits, (is_near & reading.coarsest.comes_from(values, truncating=False)) * _PADDED
@@ -134,6 +136,8 @@ class Marker:
         carried: list[Honest] = []
         for outcome in outcomes:
             values, faulty = outcome.pool
+            if not (self.may_be_padded or self.reading.comes_from(values).any()):
+                continue
             fits = self._fits(values, truncation)
             parts = (
                 [(clean, fits)] if faulty is False else [(clean, fits * ~faulty), (carried, fits * faulty)]
@@ -161,7 +165,7 @@ class Marker:
     def _among_rare_results(self, search: Search) -> Honest | None:
         """After many unseen roundings, hardly two members agree. The gaps between them are honest too."""
         unit, found = self.reading.to_three_digits.unit, []
-        for outcome in search.outcomes(self.ref):
+        for outcome in search.outcomes(self.ref, thorough=True):
             offsets = np.rint((outcome.pool.values - self.reading.value) / unit)
             ordered = np.sort(offsets)
             alone = ordered[1:-1][(ordered[1:-1] > ordered[:-2]) & (ordered[1:-1] < ordered[2:])]

@@ -3,6 +3,7 @@
 import math
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from tutor.errors import TutorError
@@ -81,14 +82,8 @@ class Reading(NamedTuple):
 
     def comes_from(self, values: Any, truncating: bool = True) -> Any:
         """Which values give this number when rounded (halves either way) or truncated."""
-        unit, typed = self.to_three_digits.unit, self.value
-        noise = unit * NUDGE + abs(typed) * 2e-13
-        if not truncating:
-            return abs(values - typed) <= unit / 2 + noise
-        if not typed:
-            return abs(values) < unit - noise
-        # From half a unit short of the typed number to just under a whole unit beyond it.
-        return abs(values - (typed + math.copysign(1, typed) * (unit / 4 - noise))) <= 0.75 * unit
+        centre, reach = _window(self, truncating)
+        return abs(values - centre) <= reach
 
     @property
     def is_lone_digit(self) -> bool:
@@ -104,6 +99,18 @@ class Reading(NamedTuple):
     def as_share(self) -> Self:
         """The same digits, read as a percentage."""
         return self._replace(value=self.value / 100, places=self.places + 2)
+
+
+@lru_cache(maxsize=64)
+def _window(reading: Reading, truncating: bool) -> tuple[float, float]:
+    unit, typed = reading.to_three_digits.unit, reading.value
+    noise = unit * NUDGE + abs(typed) * 2e-13
+    if not truncating:
+        return typed, unit / 2 + noise
+    if not typed:
+        return 0, unit - noise
+    # From half a unit short of the typed number to just under a whole unit beyond it.
+    return typed + math.copysign(1, typed) * (unit / 4 - noise), 0.75 * unit + max(2 * noise - unit, 0)
 
 
 def bare_answer(typed: str) -> str:
@@ -135,6 +142,7 @@ def read_number(text: str) -> list[Reading]:
     return list(dict.fromkeys(readings))
 
 
+@lru_cache(maxsize=64)
 def reading_of(typed: str, value: float) -> Reading:
     """The reading that the marker settled on, found again from what was typed and its value."""
     try:

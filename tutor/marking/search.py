@@ -4,6 +4,7 @@ An input that the learner answered is held as its `Entry` says. A step that they
 by one of its own routes, and may be rounded.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import product
@@ -12,11 +13,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tutor.errors import TutorError
+from tutor.marking.catalogue import mistake_routes
 from tutor.marking.crowd import SIZE, Habit, Pool, round_for, split, spread, who
 from tutor.marking.reading import Reading
 from tutor.marking.verdict import Verdict
 from tutor.stats.problem import Problem, Route, is_column
 from tutor.stats.quantities import QUANTITIES, is_datum, quantity_named
+from tutor.stats.quantities.definition import Mistake
 from tutor.stats.ref import Ref
 from tutor.stats.rounding import show_number
 from tutor.stats.worked import read_shown
@@ -52,6 +55,11 @@ class Outcome(NamedTuple):
     share: float = 1.0
 
 
+class _Plan(NamedTuple):
+    choices: list[tuple[Route, float, bool]]
+    done: dict[Route, Outcome | None]
+
+
 class Search:
     def __init__(self, problem: Problem, entries: Mapping[Ref, list[Entry]]) -> None:
         self.problem = problem
@@ -60,58 +68,81 @@ class Search:
         # Columns cost a number for every row, so only the first members work down them.
         self._column_workers = SIZE // (4 if problem.sample.n <= 10 else 8 if problem.sample.n <= 24 else 16)
         self._pools: dict[Ref, Pool] = {}
-        self._outcomes: dict[Ref, list[Outcome]] = {}
-        self._users: dict[Ref, list[Ref]] = {}
+        self._mistakes: dict[Ref, list[tuple[Mistake, Outcome]]] = {}
+        self._plans: dict[Ref, _Plan] = {}
+        self._users: defaultdict[Ref, list[Ref]] = defaultdict(list)
 
     def forget(self, ref: Ref) -> None:
         """Drop what was worked out from a value that has changed."""
         self._pools.pop(ref, None)
+        self._mistakes.clear()
         for user in self._users.pop(ref, ()):
-            self._outcomes.pop(user, None)
+            self._plans.pop(user, None)
             if user not in self.entries:
                 self.forget(user)
 
-    def outcomes(self, ref: Ref) -> list[Outcome]:
-        """What each valid route to a value gives."""
-        if ref not in self._outcomes:
-            found = [each for route in self._open_routes(ref) if (each := self.run(route, is_column(ref)))]
-            weights = [self._weight(each.route) * (_OTHER_ROUTE if i else 1) for i, each in enumerate(found)]
-            total = sum(weights)
-            self._outcomes[ref] = [
-                Outcome(each.route, each.pool, each.inputs, weight / total)
-                for each, weight in zip(found, weights, strict=True)
-            ]
-        return self._outcomes[ref]
+    def outcomes(self, ref: Ref, thorough: bool = False) -> list[Outcome]:
+        """What the usual routes to a value give or, when `thorough`, what every valid one does."""
+        if ref not in self._plans:
+            self._plans[ref] = _Plan(self._choices(ref), {})
+            for each in _inputs_of(self.problem.routes(ref)):
+                self._users[self.problem.canonical(each)].append(ref)
+        choices, done = self._plans[ref]
+        found = []
+        for route, share, is_usual in choices:
+            if thorough or is_usual:
+                if route not in done:
+                    done[route] = self.run(route, is_column(ref), share)
+                if outcome := done[route]:
+                    found.append(outcome)
+        return found
 
-    def _weight(self, route: Route) -> float:
-        """People mostly build on what they have written down."""
-        return _UNWRITTEN_INPUT if any(each not in self.entries for each in _steps_in(route)) else 1
+    def mistakes(self, ref: Ref) -> list[tuple[Mistake, Outcome]]:
+        """What each catalogued mistake gives, likeliest first."""
+        if ref not in self._mistakes:
+            outcomes = ((mistake, self.run(route)) for mistake, route in mistake_routes(self.problem, ref))
+            self._mistakes[ref] = [(mistake, outcome) for mistake, outcome in outcomes if outcome]
+        return self._mistakes[ref]
 
-    def unseen_steps(self, route: Route) -> list[Ref]:
-        """The inputs that the learner never typed, and may well have rounded."""
-        steps = map(self.problem.canonical, _steps_in(route))
-        return [
-            ref for ref in steps if ref not in self.entries and quantity_named(ref.name).rounded != "seldom"
-        ]
+    def worked_out(self, ref: Ref) -> list[Outcome]:
+        """The outcomes that the search has had reason to find."""
+        return [each for each in self._plans[ref].done.values() if each] if ref in self._plans else []
 
-    def _open_routes(self, ref: Ref) -> list[Route]:
-        """A step leans on a later one only if the learner has that already, so no search goes in circles."""
-        routes = self.problem.routes(ref)
-        inputs, later = _needs(ref, routes)
-        for each in inputs:
-            self._users.setdefault(self.problem.canonical(each), []).append(ref)
-        return [
-            route
-            for route, needed in zip(routes, later, strict=True)
-            if not needed or all(map(self._has, needed))
-        ]
+    def has_other_routes(self, ref: Ref) -> bool:
+        """After `outcomes`: whether a learner might well have come by a route that is not a usual one."""
+        return any(not is_usual and "[" not in route.text for route, _, is_usual in self._plans[ref].choices)
+
+    def _choices(self, ref: Ref) -> list[tuple[Route, float, bool]]:
+        """Each open route, the chance of taking it, and whether it is usual.
+
+        People mostly take the taught route, or build on what they have written down. A step leans on a
+        later one only if the learner has that already, so no search goes in circles.
+        """
+        choices: list[tuple[Route, float, bool]] = []
+        total = 0.0
+        for route, steps, later in _needs(ref, self.problem.routes(ref)):
+            if not later or all(map(self._has, later)):
+                is_written = all(map(self.entries.__contains__, steps))
+                weight = (_OTHER_ROUTE if choices else 1) * (1 if is_written else _UNWRITTEN_INPUT)
+                choices.append((route, weight, is_written or not choices))
+                total += weight
+        return [(route, weight / total, is_usual) for route, weight, is_usual in choices]
 
     def _has(self, ref: Ref) -> bool:
         return self.problem.canonical(ref._replace(position=1) if is_column(ref) else ref) in self.entries
 
-    def results(self, ref: Ref) -> Pool:
+    def unseen_steps(self, route: Route) -> list[Ref]:
+        """The inputs that the learner never typed, and may well have rounded."""
+        steps = (self.problem.canonical(ref) for ref in route.inputs if not is_column(ref))
+        return [
+            ref
+            for ref in steps
+            if ref not in self.entries and quantity_named(ref.name).rounded in ("sometimes", "often")
+        ]
+
+    def results(self, ref: Ref, thorough: bool = False) -> Pool:
         """Each member's result by their own choice of route, before they write it down."""
-        outcomes = self.outcomes(ref)
+        outcomes = self.outcomes(ref, thorough)
         pools = [outcome.pool for outcome in outcomes] or [self._exact(ref)]
         if len(pools) == 1 or all(pool.values.shape[-1] == 1 for pool in pools):
             return pools[0]
@@ -125,12 +156,12 @@ class Search:
                 faulty[members] = _of(pool.faulty, members)
         return Pool(values, faulty)
 
-    def run(self, route: Route, for_column: bool = False) -> Outcome | None:
+    def run(self, route: Route, for_column: bool = False, share: float = 1.0) -> Outcome | None:
         """None if an input is undefined on these data."""
         reads_columns = route.reads_columns
         try:
             if reads_columns and self.problem.sample.n > ROWS_BY_HAND:
-                return Outcome(route, Pool(np.atleast_1d(self.problem.result(route))), [])
+                return Outcome(route, Pool(np.atleast_1d(self.problem.result(route))), [], share)
             inputs = [self.pool(ref) for ref in route.inputs]
         except TutorError:
             return None
@@ -143,17 +174,19 @@ class Search:
         values, faulty = _apply(route, inputs)
         if reads_columns and not for_column:
             values, faulty = _repeated(values), faulty is not False and _repeated(faulty)
-        return Outcome(route, Pool(values, faulty), inputs)
+        return Outcome(route, Pool(values, faulty), inputs, share)
 
     def literal_outcomes(self, ref: Ref) -> list[Outcome]:
         """Each route on every mix of exact values and the learner's answers just as they were typed."""
         found = []
         for route in self.problem.routes(ref):
+            if route.reads_columns or "[" in route.text:
+                continue
             refs = [self.problem.canonical(each) for each in route.inputs]
-            if not any(each in self.entries for each in refs) or route.reads_columns:
+            if self.entries.keys().isdisjoint(refs):
                 continue
             try:
-                versions = [self._as_typed(each) + [(self.problem.exact(each), False)] for each in refs]
+                versions = [[*self._as_typed(each), (self.problem.exact(each), False)] for each in refs]
             except TutorError:
                 continue
             mixes = np.array(list(product(*versions))).transpose(1, 2, 0)
@@ -196,8 +229,8 @@ class Search:
         if quantity_named(ref.name).is_count:
             faulty = [outcome.pool for outcome in self.outcomes(ref) if outcome.pool.faulty is not False]
             return faulty[0] if faulty else self._exact(ref)
-        values, faulty = self.results(ref)
         readiness = quantity_named(ref.name).rounded
+        values, faulty = self.results(ref, thorough=readiness == "often")
         if readiness != "seldom" or not is_short(values):
             values = spread(values, among)
             round_for(values, f"rounds: {readiness}", ref.name, self.habit)
@@ -240,19 +273,19 @@ def is_short(values: Any) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _steps_in(route: Route) -> list[Ref]:
-    return [ref for ref in route.inputs if not (quantity_named(ref.name).is_count or is_column(ref))]
+def _inputs_of(routes: tuple[Route, ...]) -> set[Ref]:
+    return {ref for route in routes for ref in route.inputs}
 
 
 @lru_cache(maxsize=4096)
-def _needs(ref: Ref, routes: tuple[Route, ...]) -> tuple[set[Ref], list[list[Ref]]]:
-    """All the routes' inputs, and for each route those that are taught later than `ref`."""
-    rank = _ORDER.get(ref.name, len(_ORDER))
-    later = [
-        [each for each in route.inputs if _ORDER.get(each.name, -1) >= rank and not is_datum(each.name)]
-        for route in routes
-    ]
-    return {each for route in routes for each in route.inputs}, later
+def _needs(ref: Ref, routes: tuple[Route, ...]) -> list[tuple[Route, list[Ref], list[Ref]]]:
+    """Each route, the single values that it takes some work to get, and its inputs taught after `ref`."""
+    rank, needs = _ORDER.get(ref.name, len(_ORDER)), []
+    for route in routes:
+        worked = [each for each in route.inputs if not is_datum(each.name)]
+        steps = [each for each in worked if not (quantity_named(each.name).is_count or is_column(each))]
+        needs.append((route, steps, [each for each in worked if _ORDER.get(each.name, -1) >= rank]))
+    return needs
 
 
 def _apply(route: Route, inputs: list[Pool]) -> Pool:

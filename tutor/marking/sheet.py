@@ -24,6 +24,8 @@ from tutor.stats.worked import read_shown, taught_route
 
 _NO_ALIASES: Mapping[str, str] = MappingProxyType({})
 _BEST_FIRST = list(Verdict)
+# Answers that may wait to be taken in. More would make one later verdict pay for them all.
+_BACKLOG = 5
 _HOW_TO_ANSWER = "Type a number, or arithmetic such as 47/10."
 _OUR_FAULT = "The tutor failed to mark that. The fault is not yours, and the try is not counted."
 
@@ -48,7 +50,7 @@ class Sheet:
         except TutorError as error:
             return Mark(Verdict.UNREADABLE, None, expected, message=str(error))
         try:
-            self._catch_up()
+            self._catch_up(most=1 if len(self._untaken) > _BACKLOG else 0)
             return self._best_mark(ref, readings, decimals, is_percentage="%" in typed)
         except Exception:
             # A fault of ours must cost the learner nothing.
@@ -79,7 +81,7 @@ class Sheet:
             self._untaken.append((ref, text, read_shown(text), Verdict.RIGHT, True))
 
     def set_level(self, alpha: float) -> None:
-        """Go on at another significance level. Earlier answers that did not depend on the level still stand."""
+        """Go on at another significance level. Earlier answers that did not depend on it still stand."""
         if alpha == self.problem.alpha:
             return
         self._catch_up()
@@ -116,18 +118,25 @@ class Sheet:
         self, ref: Ref, readings: list[Reading], decimals: int | None, is_percentage: bool
     ) -> Mark:
         """An ambiguous number is right if either reading is."""
-        marks = [Marker(self._work, ref, reading, decimals).mark() for reading in readings]
+        marks = [self._judge(ref, reading, decimals) for reading in readings]
         best = min(
             marks,
             key=lambda m: (_BEST_FIRST.index(m.verdict), not m.mistake, abs((m.value or 0) - m.expected)),
         )
         if best.verdict == Verdict.WRONG and QUANTITIES[ref.name].share and not is_percentage:
-            share = Marker(self._work, ref, readings[-1].as_share(), decimals).mark()
+            share = self._judge(ref, readings[-1].as_share(), decimals)
             if share.verdict != Verdict.WRONG and abs(share.value or 0) > 0.01:
                 return share._replace(
                     message=f"{share.message} I read it as a percentage, a valid convention."
                 )
         return best
+
+    def _judge(self, ref: Ref, reading: Reading, decimals: int | None) -> Mark:
+        marker = Marker(self._work, ref, reading, decimals)
+        if mark := marker.mark_if_exact():
+            return mark
+        self._catch_up()
+        return marker.mark()
 
     def _read(self, typed: str, aliases: Mapping[str, str], takes_plus_minus: bool = False) -> list[Reading]:
         text = bare_answer(typed)
@@ -164,9 +173,9 @@ class Sheet:
         spellings = (ref, ref._replace(position=ref.position or 1), *self._names_for(ref))
         return next((self._known[each] for each in spellings if each in self._known), None)
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, most: int | None = None) -> None:
         """Work out what earlier answers imply only when marking needs it, so that pages stay cheap."""
-        while self._untaken:
+        for _ in range(len(self._untaken) if most is None else most):
             ref, typed, value, verdict, shown = self._untaken.popleft()
             self._work.add(self._names_for(ref), reading_of(typed, value), verdict, shown)
 

@@ -5,7 +5,7 @@ from collections import deque
 
 import numpy as np
 
-from tutor.marking.crowd import SIZE, Habit, Pool, draws, round_for, spread, who
+from tutor.marking.crowd import SIZE, Habit, Pool, draws, habit_of, round_for, spread, who
 from tutor.marking.diagnosis import wrong_results
 from tutor.marking.reading import Reading
 from tutor.marking.search import Entry, Search, is_short
@@ -19,7 +19,7 @@ from tutor.stats.sample import Floats
 _VERSIONS_KEPT = 4
 _ANSWERS_THAT_SHOW_A_HABIT = 8
 _ENOUGH_MEMBERS = SIZE // 8
-_SURPRISING = SIZE // 100
+_SURPRISING = SIZE // 200
 
 
 class Work:
@@ -37,7 +37,7 @@ class Work:
         errors = [entry for entry in self.entries.get(ref, ()) if entry.is_faulty]
         search = Search(self.problem, self._without(ref, errors[-1].order)) if errors else self._search
         readings = self._rounded if reading.calculated else [*self._rounded, reading]
-        search.habit = Habit.seen_in(readings, self._truncations, self._roundings_up)
+        search.habit = habit_of(readings, self._truncations, self._roundings_up)
         return search
 
     def _without(self, ref: Ref, since: int) -> dict[Ref, list[Entry]]:
@@ -77,7 +77,7 @@ class Work:
         return Pool(values)
 
     def _held(self, ref: Ref, reading: Reading, verdict: Verdict) -> Pool:
-        """The number as typed, the longer one in the calculator, a shorter one than either, or the exact one."""
+        """The number as typed, the longer one in the calculator, a shorter one, or the exact one."""
         is_faulty, exact = verdict in (Verdict.WRONG, Verdict.CARRIED), self.problem.exact(ref)
         if self._is_exact(ref, reading) and not is_faulty:
             return self._as_it_is(ref, reading)
@@ -89,12 +89,7 @@ class Work:
             if not reading.calculated:
                 self._note_rounding(reading, values)
             values[who("carries the typed number", ref.name)] = reading.value
-            round_for(
-                values,
-                f"shortens: {QUANTITIES[ref.name].rounded}",
-                ref.name,
-                Habit(truncation=search.habit.truncation),
-            )
+            _shorten(values, ref, reading, search.habit.truncation)
         back = who("goes back to the exact value", ref.name)
         values[back] = exact
         if not is_faulty:
@@ -106,12 +101,12 @@ class Work:
     def _as_it_is(self, ref: Ref, reading: Reading) -> Pool:
         """An exact value, which is seldom worth shortening."""
         values = np.array([self.problem.exact(ref)])
-        quantity, readiness = QUANTITIES[ref.name], QUANTITIES[ref.name].rounded
-        is_plain = is_short(values) and (quantity.per_row or readiness == "seldom")
+        quantity = QUANTITIES[ref.name]
+        is_plain = is_short(values) and (quantity.per_row or quantity.rounded == "seldom")
         if quantity.is_count or is_plain or reading.without_zeros(least=1).digits < 3:
             return Pool(values)
         values = spread(values)
-        round_for(values, f"shortens: {readiness}", ref.name, Habit())
+        _shorten(values, ref, reading.without_zeros(least=1), self._search.habit.truncation)
         return Pool(values)
 
     def _in_calculator(self, search: Search, ref: Ref, reading: Reading, verdict: Verdict) -> Floats:
@@ -119,28 +114,33 @@ class Work:
         own: Floats = spread(search.results(ref).values)
         fits = reading.comes_from(own) & (verdict != Verdict.WRONG)
         fitting = own[fits]
-        if len(fitting) == SIZE:
-            return own
-        if len(fitting) < _ENOUGH_MEMBERS:
-            if verdict == Verdict.WRONG:
-                results = np.concatenate(wrong_results(search, ref))
-            else:
-                self.surprises += len(fitting) < _SURPRISING
-                honest = [*search.outcomes(ref), *(() if len(fitting) else search.literal_outcomes(ref))]
-                results = np.concatenate([[self.problem.exact(ref)], *(each.pool.values for each in honest)])
-            fitting = results[reading.comes_from(results)]
+        is_unusual = len(fitting) < _ENOUGH_MEMBERS
+        if is_unusual:
+            fitting = self._unusual_results(search, ref, reading, verdict)
         lots = draws(f"borrows {ref.name}")
-        # Working that we cannot retrace may have left any longer number behind.
-        anything = reading.value + (lots * 1.5 - 0.5) * math.copysign(
-            reading.to_three_digits.unit, reading.value
-        )
-        if not len(fitting):
-            return anything
-        borrowed: Floats = np.where(fits, own, fitting.take((lots * len(fitting)).astype(np.intp)))
-        if len(fitting) < _ENOUGH_MEMBERS:
-            unsure = who("worked it out some other way", ref.name)
-            borrowed[unsure] = anything[unsure]
-        return borrowed
+        if len(fitting) and not fits.all():
+            own = np.where(fits, own, fitting.take((lots * len(fitting)).astype(np.intp)))
+        if is_unusual or search.has_other_routes(ref):
+            # Working that we have not retraced may have left any longer number behind.
+            unsure = who("worked it out some other way", ref.name) if len(fitting) else slice(None)
+            step = math.copysign(reading.to_three_digits.unit, reading.value)
+            width = 1.5 if search.habit.truncation > 0.1 else 1
+            own[unsure] = reading.value + (lots[unsure] * width - 0.5) * step
+        return own
+
+    def _unusual_results(self, search: Search, ref: Ref, reading: Reading, verdict: Verdict) -> Floats:
+        """Every result that fits the typed number, by whatever route or, for an error, whatever mistake."""
+        if verdict == Verdict.WRONG:
+            results = np.concatenate(wrong_results(search, ref))
+            return results.compress(reading.comes_from(results))
+        honest = [outcome.pool.values for outcome in search.outcomes(ref, thorough=True)]
+        results = np.concatenate([[self.problem.exact(ref)], *honest])
+        fitting = results.compress(reading.comes_from(results))
+        if len(fitting) >= _SURPRISING * len(honest):
+            return fitting
+        self.surprises += 1
+        results = np.concatenate([fitting, *(each.pool.values for each in search.literal_outcomes(ref))])
+        return results.compress(reading.comes_from(results))
 
     def _note_rounding(self, reading: Reading, longer: Floats) -> None:
         self._rounded.append(reading)
@@ -148,3 +148,14 @@ class Work:
         if reading.places > 0:
             self._truncations += beyond[2] > 0.5001
             self._roundings_up += beyond[-3] < -0.0001
+
+
+def _shorten(values: Floats, ref: Ref, reading: Reading, truncation: float) -> None:
+    """Those who shorten a number mostly drop a digit or two from what they typed."""
+    places, digits = reading.to_three_digits.places, reading.to_three_digits.digits
+    fewer = (
+        ()
+        if digits > 6
+        else tuple(places - drop for drop in (1, 2) if digits - drop > 1 or places - drop > 1)
+    )
+    round_for(values, f"shortens: {QUANTITIES[ref.name].rounded}", ref.name, Habit(fewer, (), truncation))

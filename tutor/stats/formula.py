@@ -20,7 +20,7 @@ from tutor.stats.rounding import show_number
 Evaluate = Callable[[Mapping[str, Any]], Any]
 
 _TAIL_AREAS_WORKED_OUT = 24
-_AS_GOOD_AS_NORMAL = 1e9
+_AS_GOOD_AS_NORMAL = 1e8
 _TABLE_ROWS = np.array([30, 40, 50, 60, 80, 100, 120, 1000, _AS_GOOD_AS_NORMAL])
 _SHORT_TABLE_ROWS = np.array([30, 40, 60, 120, _AS_GOOD_AS_NORMAL])
 

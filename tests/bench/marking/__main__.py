@@ -88,7 +88,7 @@ def tally(count, first, options, seconds):
             for name, rule in OTHER_RULES.items():
                 counts[name, kind] += rule(answer)
             if kind == "honest":
-                counts["refused"] += mark.verdict not in ("right", "imprecise")
+                counts["refused"] += mark.verdict in ("wrong", "unreadable")
             elif kind == "carried":
                 counts["marked carried"] += mark.verdict == "carried"
             elif mark.verdict == "wrong":
@@ -165,10 +165,9 @@ def report_speed(seconds):
     start = time.perf_counter()
     command = [sys.executable, "-m", "tutor", "check", "--batch"]
     done = subprocess.run(command, input="".join(lines), capture_output=True, text=True, check=True)
+    elapsed = time.perf_counter() - start
     marks = sum(len(json.loads(line)["marks"]) for line in done.stdout.splitlines())
-    print(
-        f"check --batch, 2,000 sheets, {marks:,} answers: {time.perf_counter() - start:.1f} s (target under 20 s)"
-    )
+    print(f"check --batch, 2,000 sheets, {marks:,} answers: {elapsed:.1f} s (target under 20 s)")
 
 
 def report_published(path):

@@ -76,7 +76,7 @@ class Learner(Memory):
             return value
         shortens, keeps_typed = rng.random() < self.shortens, rng.random() < self.carries_typed
         if shortens and name in OFTEN_SHORTENED:
-            return float(self.text(value, fewer=1))
+            return float(self.text(value, fewer=1)) or value
         return self.write(value) if keeps_typed else value
 
     def could_write(self, typed, value):

@@ -6,7 +6,7 @@ from tutor.stats.quantities.definition import Mistake, Quantity
 def _column(v: str, other: str, role: str, bar: str) -> tuple[Quantity, ...]:
     per_regressor = v == "x"
     return (
-        Quantity(v, v, f"The {role} variable", "Look along this row of the data.", per_row=True, total=f"sum_{v}"),
+        Quantity(v, v, f"The {role} variable", "Look along this row.", per_row=True, total=f"sum_{v}"),
         Quantity(
             f"sum_{v}", f"Σ{v}", f"The total of `{v}`", f"Add up the `{v}` column.",
             routes=(f"sum({v})", f"n * {v}bar"),

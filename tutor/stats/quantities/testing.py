@@ -4,6 +4,11 @@ from tutor.stats.quantities.definition import Mistake, Quantity
 from tutor.stats.quantities.residuals import wrong_divisors
 
 _NOUNS = {"b": "slope", "a": "intercept"}
+_OTHER_WAYS_TO_T = (
+    "simple: r * sqrt(df / (1 - r^2))",
+    "simple: b * sqrt(Sxx) / s",
+    "simple: sign(b) * sqrt(F)",
+)
 
 
 def table_rows(lookup: str) -> tuple[str, ...]:
@@ -62,7 +67,7 @@ def _inference(c: str, other: str) -> tuple[Quantity, ...]:
         f"How many standard errors is the {noun} from zero?",
         routes=(
             f"{c} / se_{c}",
-            *(("simple: r * sqrt(df / (1 - r^2))", "simple: b * sqrt(Sxx) / s", "simple: sign(b) * sqrt(F)") if slope else ()),
+            *(_OTHER_WAYS_TO_T if slope else ()),
         ),
         per_regressor=slope,
         mistakes=(

@@ -1,0 +1,111 @@
+import re
+
+import numpy as np
+import pytest
+
+from tests.marking.helpers import AWKWARD, SIX, every_ref, marks, problem_for, sheet_for
+from tutor.errors import TutorError
+from tutor.marking.catalogue import (
+    SLIPS,
+    describe_mistake,
+    exposes,
+    hidden_mistakes,
+    mistake_routes,
+    quantity_of,
+)
+from tutor.stats.quantities import QUANTITIES
+from tutor.stats.ref import Ref
+
+ALL = {f"{each.name}.{mistake.key}": mistake for each in QUANTITIES.values() for mistake in each.mistakes}
+
+
+@pytest.mark.parametrize(
+    ("work", "name"),
+    [
+        ("a=191.95", "a.added"),
+        ("b=0.96 a=191.7", "a.added"),
+        ("b=1.037", "b.upside_down"),
+        ("Sxy=514.5 b=1.091", "b.upside_down"),
+        ("b=81.05", "b.intercept"),
+        ("MSE=21.21", "MSE.divided_by_n"),
+        ("t_crit=2.132", "t_crit.one_tailed"),
+        ("t_crit=1.96", "t_crit.z_for_t"),
+        ("F_crit=12.22", "F_crit.halved"),
+        ("Sxx=0", "Sxx.summed_then_squared"),
+        ("residual@70=-3.445", "residual.reversed"),
+        ("dx2#1=-210.25", "dx2.negative"),
+        ("margin_new@70=10.45", "margin_new.mean_only"),
+        ("SSE=-127.29", "slip.sign"),
+        ("a=8.105", "slip.decimal_point"),
+        ("Sxy=54150", "slip.decimal_point"),
+        ("Sxy=514.5", "slip.swapped_digits"),
+        ("Sxx=405.25", "slip.row_left_out"),
+        ("sum_x=388", "slip.row_counted_twice"),
+        ("dx#1=-9.5", "slip.wrong_row"),
+    ],
+)
+def test_mistakes_are_named(work, name):
+    mark = marks(work)[-1]
+    assert (mark.verdict, mark.mistake) == ("wrong", name)
+
+
+@pytest.mark.parametrize("work", ["b=0.7312", "t_crit=2", "SSE=333.3", "b=2", "Sxx=591.5"])
+def test_no_guess_is_made(work):
+    mark = marks(work)[-1]
+    assert (mark.verdict, mark.mistake) == ("wrong", None)
+    assert "no mistake that I know" in mark.message
+
+
+def test_every_catalogued_mistake_is_recognised_and_keeps_the_answer_back():
+    sheet = sheet_for(AWKWARD)
+    tried = 0
+    for ref in every_ref():
+        exact, hidden = sheet.problem.value(ref), hidden_mistakes(sheet.problem, ref)
+        results = {
+            m.key: float(sheet.problem.result(route)) for m, route in mistake_routes(sheet.problem, ref)
+        }
+        for key, value in results.items():
+            if f"{ref.name}.{key}" not in hidden and np.isfinite(value):
+                mark = sheet.mark(ref, f"{value:#.7g}")
+                alike = [f"{ref.name}.{k}" for k, v in results.items() if v == pytest.approx(value)]
+                assert mark.mistake in alike, (ref, key, mark)
+                assert f"{abs(exact):.2f}" not in mark.message
+                tried += 1
+    assert tried > 350
+
+
+def test_two_mistakes_that_give_one_number_are_both_mentioned():
+    # With four points, n − K − 1 is 1, so SSE itself fits twice over.
+    (mark,) = marks("MSE=17.654", ([3, 6, 5, 10], [11, 11, 6, 4]))
+    assert mark.message.endswith("Or perhaps you did not divide SSE.")
+
+
+def test_a_convention_is_explained_as_one():
+    assert "valid convention" in marks("sy=10.40")[0].message
+    assert "valid convention" in marks("R2=80.4")[0].message
+
+
+def test_names_are_unique_and_messages_fit_three_lines():
+    assert len(ALL) == sum(len(each.mistakes) for each in QUANTITIES.values())
+    for name, mistake in ALL.items():
+        assert len(mistake.message) <= 150, name
+        assert mistake.message.count("`") % 2 == 0, name
+        assert not re.search(r"[{}]|\d\.\d", mistake.message + mistake.label), name
+
+
+def test_descriptions():
+    assert describe_mistake("b.upside_down") == "divided Sxx by Sxy"
+    assert describe_mistake("slip.sign") == SLIPS["slip.sign"]
+    assert describe_mistake("from.a.later.version") == "from.a.later.version"
+    assert [quantity_of(name) for name in ("b.upside_down", "slip.sign", "b.unknown")] == ["b", None, None]
+
+
+def test_data_can_hide_a_mistake():
+    rising, falling = problem_for(SIX), problem_for(AWKWARD)
+    assert hidden_mistakes(rising, Ref("t_b")) == ["t_b.sign_dropped"]
+    assert hidden_mistakes(falling, Ref("t_b")) == []
+    assert exposes(falling, "t_b.sign_dropped")
+    assert not exposes(rising, "t_b.sign_dropped")
+    assert exposes(rising, "residual.sign_dropped")
+    with pytest.raises(TutorError, match="6 rows"):
+        hidden_mistakes(rising, Ref("dx", position=7))
