@@ -17,17 +17,17 @@ class AnswerBox(Lines):
     def value(self) -> str:
         return self._editor.value
 
-    def on_resize(self) -> None:
+    def lay_out(self) -> None:
         self.show([self._editor.line(self.size.width)])
 
     def put(self, text: str) -> None:
         self._editor.put(text)
-        self.on_resize()
+        self.lay_out()
 
     async def take_key(self, event: events.Key) -> None:
         self._editor.take_key(event)
-        self.on_resize()
+        self.lay_out()
 
     def reset(self, text: str) -> None:
         self._editor.reset(text)
-        self.on_resize()
+        self.lay_out()

@@ -30,9 +30,9 @@ class TitleBar(Lines):
 
     def set(self, title: str, detail: Text | str = "") -> None:
         self._title, self._detail = title, detail
-        self.on_resize()
+        self.lay_out()
 
-    def on_resize(self) -> None:
+    def lay_out(self) -> None:
         notation = cast("BaseApp", self.app).notation
         line = Text.assemble(
             (" olstutor ", "bold reverse cyan"), " ", (notation.plain(printable(self._title)), "bold")
@@ -57,14 +57,14 @@ class KeyBar(Lines):
 
     def set(self, keys: Sequence[tuple[str, str]]) -> None:
         self._keys = keys
-        self.on_resize()
+        self.lay_out()
 
     def notice(self, message: str) -> None:
         if message != self._notice:
             self._notice = message
-            self.on_resize()
+            self.lay_out()
 
-    def on_resize(self) -> None:
+    def lay_out(self) -> None:
         width = self.app.size.width
         line = Text()
         for key, job in self._keys:

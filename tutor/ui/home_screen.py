@@ -69,6 +69,7 @@ class HomeScreen(TutorScreen[None]):
             ]
         )
         self._redraw()
+        self.on_resize()
 
     def on_resize(self) -> None:
         self._side.display = self.app.size.width >= _SIDE_NEEDS_WIDTH

@@ -10,6 +10,7 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import events
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -62,6 +63,7 @@ class Lines(Widget):
         super().__init__(id=id, classes=classes)
         self.lines: Sequence[Text] = ()
         self.top = 0
+        self._laid_out_for: Size | None = None
 
     def show(self, lines: Sequence[Text], top: int | None = None) -> None:
         if lines != self.lines or top not in (None, self.top):
@@ -93,6 +95,16 @@ class Lines(Widget):
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
         self.scroll_lines(-WHEEL_LINES)
+
+    def lay_out(self) -> None:
+        """Make the lines again, for a subclass whose lines depend on its size."""
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Waiting for the resize message would paint one empty frame first.
+        if self._laid_out_for != self.size:
+            self._laid_out_for = self.size
+            self.lay_out()
+        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         width, height = self.size

@@ -36,9 +36,9 @@ class Menu(Lines):
         if self.rows and self.rows[target] is None:
             target += 1 if target > self.cursor else -1
         self.cursor = target
-        self.on_resize()
+        self.lay_out()
 
-    def on_resize(self) -> None:
+    def lay_out(self) -> None:
         width, height = self.size
         if not width:
             return
