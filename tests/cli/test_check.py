@@ -56,7 +56,7 @@ def test_names_follow_the_notation(check):
 
 @pytest.mark.parametrize(
     ("words", "complaint"),
-    [((), "your answers"), (("b",), "like b=0.96"), (("Sxz=1",), "Did you mean"), (("yhat=1",), "after @"),
+    [((), "your answers"), (("b",), "like b=1.25"), (("Sxz=1",), "Did you mean"), (("yhat=1",), "after @"),
      (("alpha=5", "b=1"), "between 0 and 1")],
 )  # fmt: skip
 def test_bad_arguments(check, words, complaint):

@@ -9,5 +9,5 @@ def test_simulated_learners():
     assert counts["refused"] <= 2
     assert counts["passed", "mistake"] == 0
     assert counts["named", "mistake"] >= 0.95 * counts["mistake"] > 30
-    assert counts["passed", "slip"] <= 0.15 * counts["slip"]
+    assert counts["passed", "slip"] - counts["look-alike"] <= 0.1 * counts["slip"]
     assert counts["marked carried"] >= 0.97 * counts["carried"] > 200

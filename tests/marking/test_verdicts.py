@@ -86,7 +86,7 @@ def test_a_corrected_or_revealed_error_cannot_be_carried():
 def test_an_error_cannot_excuse_itself():
     assert verdicts("SSE=200.5 SSE=200.5") == "wrong wrong"
     assert verdicts("SSE=200.5 SSM=449 SSE=200.5") == "wrong carried wrong"
-    assert verdicts("b=1.234 r=1.147 b=1.234") == "wrong wrong wrong"
+    assert verdicts("b=1.234 r=1.147 b=1.234") == "wrong carried wrong"
 
 
 def test_an_answer_becomes_carried_once_its_input_is_shown_to_be_the_error():
@@ -120,13 +120,25 @@ def test_zeros_left_off_the_end_are_not_missing_digits():
     assert verdicts("df=4 sum_dx=0") == "right right"
 
 
+def test_closing_zeros_may_be_padding():
+    assert verdicts("a=80 SSE=130") == "imprecise right"
+
+
+def test_a_very_long_sheet_still_carries():
+    sheet = sheet_for()
+    answer(sheet, "b", "1.234")
+    for at in range(700):
+        answer(sheet, f"yhat@{at}", f"{136.5 + 1.234 * (at - 57.5):.3f}")
+    assert answer(sheet, "a", "65.545").verdict == "carried"
+
+
 def test_later_steps_may_build_on_an_imprecise_one():
     assert verdicts("b=1 a=79") == "imprecise right"
 
 
 def test_a_shortcut_that_rounding_has_wrecked_says_which_number_needs_digits():
     points = ([10, 20, 30, 40, 50], [21.2, 41.3, 62.1, 82.3, 103.1])
-    slope, sse = marks("b=2.05 SSE=-3.92", points)
+    slope, sse = marks("b=2.05 SSE=-3.96", points)
     assert (slope.verdict, sse.verdict) == ("right", "imprecise")
     assert "negative" in sse.message
     assert "Keep more digits in `b`" in sse.message
@@ -166,7 +178,7 @@ def test_the_model_answer_is_never_refused(points, decimals):
 
 @pytest.mark.parametrize(
     "work",
-    ["b=0.9744", "sum_xy=47635", "sum_xy=47643", "Sxx=565.5", "SSE=127.2376", "SSE=140", "n=6.4", "df=3.9",
+    ["b=0.9744", "sum_xy=47635", "sum_xy=47643", "Sxx=565.5", "b=0.98", "a=83", "SSE=150.2", "SSE=140", "n=6.4", "df=3.9",
      "b=1e300", "b=-1e-300", "SSE=100", "b=0.96 a=83.1", "se_a=13.919"],
 )  # fmt: skip
 def test_near_misses_and_guesses_are_wrong(work):
@@ -185,7 +197,7 @@ def test_a_value_shown_rounded_may_be_carried_at_any_precision():
 
 def test_a_cell_may_be_worked_from_rounded_coefficients_in_one_line():
     sheet = sheet_for((range(1, 8), [14, 13, 17, 16, 20, 23, 21]), shown="a b")
-    assert answer(sheet, "residual#7", "21-(11.71+1.5*7)").verdict == "right"
+    assert answer(sheet, "residual#7", "21-(11.43+1.571*7)").verdict == "right"
 
 
 def test_several_regressors():

@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "answers",
         nargs="*",
         metavar="NAME=ANSWER",
-        help="in the order worked out: b=0.96 a=81.3 yhat@50=129.3",
+        help="in the order worked out: b=-2.05 a=32.8 yhat@4=24.6",
     )
     parser.add_argument("--alpha", type=float, default=0.05, help="the significance level (default 0.05)")
     parser.add_argument("--notation", choices=SCHEMES, default="ab", help="the symbols in your textbook")
@@ -83,7 +83,7 @@ def _read_answers(words: list[str], alpha: float, notation: Notation) -> "tuple[
     for word in words:
         name, equals, typed = word.partition("=")
         if not (name and equals):
-            raise TutorError(f"Cannot read '{word[:40]}'. Write each answer like b=0.96, with no spaces.")
+            raise TutorError(f"Cannot read '{word[:40]}'. Write each answer like b=1.25, with no spaces.")
         if name != "alpha":
             answers.append(Answer(resolve(name, notation.aliases, " See docs/quantities.md."), typed))
             continue

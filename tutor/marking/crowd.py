@@ -19,8 +19,8 @@ Indexes = NDArray[np.intp]
 
 SIZE = 2048
 # The chances of each precision, as (count, is a count of significant digits), when it is not the usual one.
-_PRECISIONS = {(0, 0): 3, (1, 0): 10, (2, 0): 26, (3, 0): 16, (4, 0): 10, (5, 0): 3}
-_PRECISIONS |= {(2, 1): 5, (3, 1): 14, (4, 1): 10, (5, 1): 2, (6, 1): 1}
+_PRECISIONS = {(0, 0): 3, (1, 0): 11, (2, 0): 28, (3, 0): 17, (4, 0): 10, (5, 0): 3}
+_PRECISIONS |= {(2, 1): 1, (3, 1): 14, (4, 1): 10, (5, 1): 2, (6, 1): 1}
 _USUAL_PRECISION = 0.75
 _OWN_PRECISION = 0.85
 _GRADES = 256
@@ -62,7 +62,7 @@ class Habit(NamedTuple):
 def habit_of(readings: Sequence[Reading], truncations: int, roundings_up: int) -> Habit:
     truncation = 0.6 if truncations > roundings_up / 4 else (0.2, 0.06, 0.02)[min(roundings_up, 2)]
     places = _commonest(tuple(sorted([reading.places for reading in readings if 0 < reading.places < 12])))
-    digits = _commonest(tuple(sorted([reading.digits for reading in readings if 1 < reading.digits < 12])))
+    digits = _commonest(tuple(sorted([reading.digits for reading in readings if 2 < reading.digits < 12])))
     most = max(places[0], digits[0])
     usual = [values if count >= 0.7 * most else () for count, values in (places, digits)]
     return Habit(usual[0], usual[1], truncation)

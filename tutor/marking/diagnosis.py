@@ -19,8 +19,7 @@ _COLUMN_OF = {quantity.total: name for name, quantity in QUANTITIES.items() if q
 }
 _MEMBERS_WHO_SLIP = 256
 _RESULTS_COMPARED = 24
-# How common each error is, beside the first catalogued mistake's 1.
-_NEXT_IN_CATALOGUE = 0.98
+# How common each error is, beside a catalogued mistake's 1.
 _SIGN = 0.6
 _MOVED_POINT = 0.3
 _SWAP = 0.3
@@ -51,18 +50,18 @@ def wrong_results(search: Search, ref: Ref) -> list[Floats]:
 
 
 def explanations(search: Search, ref: Ref, reading: Reading) -> list[Explanation]:
-    """The errors that could have given the number, likeliest first."""
+    """The errors that could have given the number: catalogued mistakes in their order, then slips."""
     found = [
         *_mistakes(search, ref, reading),
         *_slips(search, ref, reading),
         *_row_slips(search, ref, reading),
     ]
-    return sorted((each for each in found if each.chance > 0), key=lambda each: -each.chance)
+    return [each for each in found if each.chance > 0]
 
 
 def _mistakes(search: Search, ref: Ref, reading: Reading) -> Iterator[Explanation]:
-    for rank, (mistake, outcome) in enumerate(search.mistakes(ref)):
-        chance = _share(_pinned_by(reading, outcome.pool.values)) * _NEXT_IN_CATALOGUE**rank
+    for mistake, outcome in search.mistakes(ref):
+        chance = _share(_pinned_by(reading, outcome.pool.values))
         yield Explanation(chance, mistake_name(ref, mistake), mistake.message)
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tutor.marking.blame import Source, item, trace
-from tutor.marking.catalogue import describe_mistake
+from tutor.marking.catalogue import describe_mistake, quantity_of
 from tutor.marking.diagnosis import Explanation, explanations
 from tutor.marking.reading import Reading
 from tutor.marking.search import Outcome, Search
@@ -23,10 +23,11 @@ MOST_DRIFT = 0.1
 # Rounding that this share of the crowd would show is accepted, whatever else could give the number.
 _ORDINARY = 0.02
 # Rarer rounding competes with the errors that give the number, and has the benefit of the doubt: more of it
-# the more of the working we have not seen, and less when it would have wrecked the answer.
+# the more of the working we have not seen, and less the further the number is from what the taught route gives.
 _DOUBT_BY_UNSEEN_STEPS = (30.0, 60.0, 150.0)
 _DOUBT_WHEN_UNTIDY = 400.0
-_DOUBT_WHEN_WRECKED = 0.25
+_DOUBT_BY_DEPARTURE = ((0.08, 0.03), (0.02, 0.12), (0.007, 0.5))
+_MEMBERS_ASKED = 64
 # The chance that an error of no known kind lands one unit from the truth. It falls off with distance.
 _STRAY = 0.05
 # A mistake is named only if it beats this over 10 to the number of digits, the chance of a fluke.
@@ -38,6 +39,8 @@ _CARRYING = 4
 # The crowd counts as scattered when this share of it stands alone.
 _SCATTERED = 0.02
 _NEIGHBOURS = 2
+# Errors this close in chance are a tie, which goes to the one that the catalogue lists first.
+_AS_LIKELY = 0.4
 _LONGEST_MESSAGE = 190
 _UNEXPLAINED = "That is not it, and it matches no mistake that I know."
 _SQUARES = ("SS", "MS", "Sxx", "Syy", "R2", "var_")
@@ -81,9 +84,18 @@ class Marker:
         """Ordinary rounding, or one formula on exact values and their answers as typed, needs no weighing."""
         if self.is_lone_digit:
             return None
-        plain = honest if honest and honest.chance >= _ORDINARY else self._literal(search)
+        # 80 for 81.05 is better read as too few digits than as some rounding that we never saw.
+        is_ordinary = (
+            honest and honest.chance >= _ORDINARY and (honest.faulty or not self._fits(self.exact, 1))
+        )
+        plain = honest if is_ordinary else self._literal(search)
         if (not plain or plain.faulty) and self._is_noise():
-            return self._mark(Verdict.RIGHT, f"Right, but for the last digits: {self._exactly()}")
+            note = (
+                "Right."
+                if self._agrees_with_exact()
+                else f"Right, but for the last digits: {self._exactly()}"
+            )
+            return self._mark(Verdict.RIGHT, note)
         return plain and self._accept(search, plain)
 
     def _weigh(self, search: Search, honest: Honest | None) -> Mark:
@@ -91,13 +103,20 @@ class Marker:
         honest = honest or self._among_rare_results(search)
         chance = max(honest.chance if honest else 0, from_exact)
         errors = explanations(search, self.ref, self.reading)
-        doubt = 1 if self.is_lone_digit and errors and errors[0].name else self._doubt(search)
+        doubt = 1 if self.is_lone_digit and any(error.name for error in errors) else self._doubt(search)
         units_off = max(abs(self.reading.value - self.exact) / self.reading.to_three_digits.unit, 1)
         if chance * doubt > _STRAY / units_off + sum(error.chance for error in errors):
             return self._accept(search, honest) if honest and not from_exact else self._accept_exact()
         fluke = _FLUKE * 0.1 ** max(self.reading.coarsest.digits, 1)
-        if errors and errors[0].name and errors[0].chance > fluke:
-            return self._mark(Verdict.WRONG, _say_both(errors), errors[0].name)
+        if (
+            errors
+            and (likeliest := max(errors, key=lambda error: error.chance)).name
+            and likeliest.chance > fluke
+        ):
+            fitting = [
+                error for error in errors if error.name and error.chance >= _AS_LIKELY * likeliest.chance
+            ]
+            return self._mark(Verdict.WRONG, _say_both(fitting), fitting[0].name)
         return self._mark(Verdict.WRONG, _UNEXPLAINED)
 
     def _doubt(self, search: Search) -> float:
@@ -111,8 +130,10 @@ class Marker:
                 for ref in search.unseen_steps(outcome.route)
             }
             doubt = _DOUBT_BY_UNSEEN_STEPS[min(len(unseen), 2)]
-        is_wrecked = abs(self.reading.value - self.exact) > MOST_DRIFT * self._yardstick()
-        return doubt * _DOUBT_WHEN_WRECKED if is_wrecked else doubt
+        usual = taught[0].pool.values[:_MEMBERS_ASKED] if taught else np.array([self.exact])
+        departure = np.sort(abs(usual - self.reading.value))[len(usual) // 4]
+        size = max(self._yardstick() if self.exact else 0, abs(self.reading.value))
+        return doubt * next((part for most, part in _DOUBT_BY_DEPARTURE if departure > most * size), 1)
 
     def _fits(self, values: Any, truncation: float) -> Any:
         """For each value, the chance that it would be written as this number."""
@@ -184,7 +205,9 @@ class Marker:
         if self.quantity.is_count or abs(reading.value - value) > NOISE * abs(value):
             return False
         units = (reading.value - value) / reading.unit
-        comes_out_exactly = reading.digits <= 7 and abs(units - round(units)) < 1e-6
+        comes_out_exactly = (
+            reading.digits <= 12 and abs(units - round(units)) < 1e-7 + 1e-15 * abs(value) / reading.unit
+        )
         if comes_out_exactly and round(value / reading.unit) % 10:
             # Adding up short numbers leaves no noise at all, and other exact results very little.
             return abs(units) < 1.5 and self.quantity.rounded != "seldom"
@@ -195,7 +218,7 @@ class Marker:
         return Mark(verdict, self.reading.value, self.exact, mistake, message)
 
     def _exactly(self) -> str:
-        digits = min(max(self.reading.digits + 1, 4), 7)
+        digits = 5 if self.reading.calculated else min(max(self.reading.digits + 1, 4), 7)
         return f"without rounding it is {show_number(self.exact, digits=digits)}."
 
     def _too_few_digits(self, value: float) -> str | None:
@@ -237,8 +260,16 @@ class Marker:
             )
         if advice := self._too_few_digits(value):
             return self._mark(Verdict.IMPRECISE, f"Right as far as it goes. {advice}")
+        if self._agrees_with_exact():
+            return self._mark(Verdict.RIGHT, "Right.")
         cause = f"Rounding {self._name(source)} gives" if source else "Your rounding gives"
         return self._mark(Verdict.RIGHT, f"Right. {cause} {self.reading.text}; {self._exactly()}")
+
+    def _agrees_with_exact(self) -> bool:
+        """Whether the difference is out of sight at the decimals asked or, if none were, at four digits."""
+        if self.decimals is None:
+            return f"{self.reading.value:.3e}" == f"{self.exact:.3e}"
+        return show_number(self.reading.value, self.decimals) == show_number(self.exact, self.decimals)
 
     def _yardstick(self) -> float:
         """The size that drift is measured against. A cell near zero is judged by the rest of its column."""
@@ -252,10 +283,9 @@ class Marker:
 
 
 def _say_both(errors: list[Explanation]) -> str:
-    """The likeliest error, and a different mistake that fits about as well."""
-    first, *others = errors
-    rival = next((each.name for each in others if each.name and each.chance > first.chance / 2), None)
-    both = f"{first.message} Or perhaps you {describe_mistake(rival or '')}."
-    return (
-        both if rival and not rival.startswith("slip.") and len(both) <= _LONGEST_MESSAGE else first.message
-    )
+    """The first error's message, and a word on a second mistake that fits as well."""
+    first, second = errors[0], next(iter(errors[1:]), None)
+    if not (second and second.name and quantity_of(second.name)):
+        return first.message
+    both = f"{first.message} Or perhaps you {describe_mistake(second.name)}."
+    return both if len(both) <= _LONGEST_MESSAGE else first.message

@@ -59,7 +59,7 @@ class Reading(NamedTuple):
     def text(self) -> str:
         """The number written our way, to the digits typed."""
         if self.calculated or not -6 < self.places < 16 or abs(self.value) > 1e15:
-            return f"{self.value:.{7 if self.calculated else min(self.digits, 15)}g}".replace("-", "−")
+            return f"{self.value:.{5 if self.calculated else min(self.digits, 15)}g}".replace("-", "−")
         return f"{self.value + 0.0:.{max(self.places, 0)}f}".replace("-", "−")
 
     def without_zeros(self, least: int) -> Self:

@@ -17,6 +17,7 @@ from tutor.stats.sample import Floats
 
 # Bounds that keep marking as quick on the thousandth answer as on the tenth.
 _VERSIONS_KEPT = 4
+_VALUES_KEPT = 600
 _ANSWERS_THAT_SHOW_A_HABIT = 8
 _ENOUGH_MEMBERS = SIZE // 8
 _SURPRISING = SIZE // 200
@@ -63,6 +64,14 @@ class Work:
             self._search.forget(ref)
             if QUANTITIES[ref.name].per_row:
                 self._search.forget(Ref(ref.name))
+        if len(self.entries) > _VALUES_KEPT:
+            self._drop_old_cells()
+
+    def _drop_old_cells(self) -> None:
+        placed = [ref for ref in self.entries if ref.position or ref.at is not None]
+        for ref in sorted(placed, key=lambda ref: self.entries[ref][0].order)[: _VALUES_KEPT // 4]:
+            del self.entries[ref]
+        self._search = Search(self.problem, self.entries)
 
     def _is_exact(self, ref: Ref, reading: Reading) -> bool:
         return bool(reading.is_exactly(self.problem.exact(ref)))

@@ -20,7 +20,7 @@ _SIGNS = str.maketrans(
     dict.fromkeys("−–—‐‑‒", "-")
     | dict.fromkeys("×·⋅∙∗", "*")
     | dict.fromkeys("÷⁄∕", "/")
-    | {"²": "^2 ", "³": "^3 ", "[": "(", "]": ")", "≤": "<=", "≥": ">=", "≠": "!=", "∑": "Σ"}
+    | {"½": ".5", "¼": ".25", "¾": ".75", "[": "(", "]": ")", "≤": "<=", "≥": ">=", "≠": "!=", "∑": "Σ"}
 )
 # In decomposed form, as `normalised` leaves them.
 _WORDS = {"x\u0304": " xbar ", "y\u0304": " ybar ", "y\u0302": " yhat", "β\u0302": " beta"}
@@ -29,6 +29,7 @@ _TOKEN = re.compile(
     rf"(?P<number>{_NUMBER})|(?P<name>[A-Za-z][A-Za-z0-9_]*(?:#[0-9]+)?(?:@[-+]?{_NUMBER})?)"
     r"|(?P<sign>\*\*|[<>=!]=|[-+*/^(),<>√%])|(?P<other>\S)"
 )
+_NEEDS_BRACKETS = "Put brackets after a function, as in sqrt(2)."
 _UNFINISHED = "That is not a complete calculation. Check the brackets and signs."
 
 
@@ -36,7 +37,9 @@ def normalised(text: str) -> str:
     """The text with one spelling for each sign, digit and space."""
     if len(text) > MAX_CHARACTERS:
         raise TutorError(f"That is too long: the limit is {MAX_CHARACTERS} characters.")
-    return unicodedata.normalize("NFKD", text.translate(_SIGNS)).translate(_SIGNS).strip()
+    # Normalising would run a raised digit or a fraction into the number before it.
+    text = re.sub("[⁰¹²³⁴-⁹⁻]+", r"^(\g<0>)", re.sub("[⅐-⅟]", "\ufffd", text.translate(_SIGNS)))
+    return unicodedata.normalize("NFKD", text).translate(_SIGNS).strip()
 
 
 def calculate(text: str, look_up: Callable[[str], Any], logic: bool = False) -> float:
@@ -44,8 +47,9 @@ def calculate(text: str, look_up: Callable[[str], Any], logic: bool = False) -> 
     text = normalised(text)
     for accented, word in _WORDS.items():
         text = text.replace(accented, word)
-    text = re.sub(r"Σ([xy])\^2", r" sum_\g<1>2", text)
+    text = re.sub(r"Σ([xy])\^(?:2|\(2\))", r" sum_\g<1>2", text)
     text = re.sub(r"Σ(xy|x|y)(?![A-Za-z0-9])", r" sum_\1", text).replace("Σ", " sum")
+    text = re.sub(r"(?<=[0-9)])\s*x\s*(?=[0-9(])", "*", text)
     source, values = _translate(text, look_up, logic)
     try:
         with np.errstate(all="ignore"):
@@ -73,6 +77,8 @@ def _translate(text: str, look_up: Callable[[str], Any], logic: bool) -> tuple[s
     for match in _TOKEN.finditer(text):
         kind, token = match.lastgroup, match[0]
         function = _FUNCTION_SPELLINGS.get(token.lower())
+        if logic and token == "=":
+            raise TutorError("Compare with ==, !=, <, <=, > or >=.")
         if kind == "other" or (not logic and token[0] in "<>=!"):
             raise TutorError(
                 f"I cannot read '{printable(token)}' here. Type a number, or arithmetic such as 47/10."
@@ -80,7 +86,7 @@ def _translate(text: str, look_up: Callable[[str], Any], logic: bool) -> tuple[s
         if logic and token in _LOGIC:
             kind = "sign"
         if previous == "function" and token != "(":
-            raise TutorError("Put brackets after a function, as in sqrt(2).")
+            raise TutorError(_NEEDS_BRACKETS)
         if previous in ("number", "operand") and (kind != "sign" or token in "(√"):
             if previous == kind == "number":
                 raise TutorError("There are two numbers with no sign between them.")
@@ -109,4 +115,6 @@ def _translate(text: str, look_up: Callable[[str], Any], logic: bool) -> tuple[s
         while previous != "operator" and opened[-1:] == ["√"]:
             words.append(")")
             opened.pop()
+    if previous == "function":
+        raise TutorError(_NEEDS_BRACKETS)
     return " ".join(words), values

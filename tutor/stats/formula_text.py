@@ -8,16 +8,17 @@ from functools import cache
 from tutor.stats.quantities import quantity_named
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
+_UNITS = {"alpha": "level {}", "df": "{} df"}
 _TEMPLATES = {
     "abs": "|{}|",
     "count": "number of rows",
     "min": "min {}",
     "max": "max {}",
     "percentile": "percentile of {}",
-    "t_critical": "t table({}, {})",
-    "f_critical": "F table({}, {}, {})",
-    "t_p_value": "two tails of t({1}) beyond {0}",
-    "f_p_value": "tail of F({1}, {2}) beyond {0}",
+    "t_critical": "t table at {} and {}",
+    "f_critical": "F table at {}, {} and {}",
+    "t_p_value": "two tails beyond {} on {}",
+    "f_p_value": "area above {} on {} and {}",
 }
 
 
@@ -99,9 +100,14 @@ class _Writer:
             case ast.Call(ast.Name("sqrt"), [inside]):
                 return "√" + self.at_least(inside, _ATOM), _POWER
             case ast.Call(ast.Name(function), arguments):
-                texts = [self.write(argument)[0] for argument in arguments]
+                texts = [self.with_unit(argument) for argument in arguments]
                 return _TEMPLATES.get(function, function + "({})").format(*texts), _ATOM
         raise ValueError(ast.unparse(node))
+
+    def with_unit(self, node: ast.expr) -> str:
+        """A number that picks a row or column of a table says what it is."""
+        text = self.write(node)[0]
+        return _UNITS.get(ast.unparse(node), "{}").format(text) if text[0].isdigit() else text
 
     def at_least(self, node: ast.expr, binding: int) -> str:
         text, own = self.write(node)

@@ -12,11 +12,11 @@ def wrong_divisors(template: str, instead: str = "the degrees of freedom, `n −
         Mistake("divided_by_n_minus_1", "centred: " + template.format("(n - 1)"),
                 "divided SSE by n − 1, not n − K",
                 f"That comes from dividing SSE by `n − 1`. Divide it by {instead}."),
-        Mistake("intercept_counted_twice", template.format("(n - K - 1)"), "divided SSE by n − K − 1",
-                "That comes from dividing SSE by `n − K − 1`. Our `K` already counts the intercept."),
         Mistake("divided_by_n_minus_2", "not_simple: " + template.format("(n - 2)"),
                 "divided SSE by n − 2, not n − K",
                 f"`n − 2` is for one slope and an intercept. Divide SSE by {instead}."),
+        Mistake("intercept_counted_twice", template.format("(n - K - 1)"), "divided SSE by n − K − 1",
+                "That comes from dividing SSE by `n − K − 1`. Our `K` already counts the intercept."),
     )  # fmt: skip
 
 
