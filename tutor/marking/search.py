@@ -74,6 +74,8 @@ class Search:
 
     def forget(self, ref: Ref) -> None:
         """Drop what was worked out from a value that has changed."""
+        if ref.position and quantity_named(ref.name).per_row:
+            self.forget(Ref(ref.name))
         self._pools.pop(ref, None)
         self._mistakes.clear()
         for user in self._users.pop(ref, ()):

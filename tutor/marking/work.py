@@ -32,38 +32,57 @@ class Work:
         self._rounded: deque[Reading] = deque(maxlen=_ANSWERS_THAT_SHOW_A_HABIT)
         self._truncations = self._roundings_up = self._count = 0
         self._search = Search(problem, self.entries)
+        self._carried: dict[Ref, None] = {}
+        self._hidden: dict[Ref, list[int]] = {}
 
     def search(self, ref: Ref, reading: Reading) -> Search:
         """The search in which to explain this answer. What it works out serves later answers too."""
-        errors = [entry for entry in self.entries.get(ref, ()) if entry.is_faulty]
-        search = Search(self.problem, self._without(ref, errors[-1].order)) if errors else self._search
+        self._hide(self._unusable_for(ref))
+        search = self._search
         readings = self._rounded if reading.calculated else [*self._rounded, reading]
         search.habit = habit_of(readings, self._truncations, self._roundings_up)
         return search
 
-    def _without(self, ref: Ref, since: int) -> dict[Ref, list[Entry]]:
-        """An error cannot be excused by itself, or by what came of it."""
-        usable = {
-            each: [entry for entry in entries if entry.verdict != Verdict.CARRIED or entry.order < since]
-            for each, entries in self.entries.items()
-            if each != ref
-        }
-        return {each: entries for each, entries in usable.items() if entries}
+    def _unusable_for(self, ref: Ref) -> dict[Ref, list[Entry]]:
+        """An error cannot be excused by itself, or by what came of it. Gives what is left of those values."""
+        errors = [entry.order for entry in self.entries.get(ref, ()) if entry.is_faulty]
+        if not errors:
+            return {}
+
+        def is_usable(entry: Entry) -> bool:
+            return entry.verdict != Verdict.CARRIED or entry.order < errors[-1]
+
+        affected = (each for each in self._carried if not all(map(is_usable, self.entries.get(each, ()))))
+        return {each: [*filter(is_usable, self.entries[each])] for each in affected} | {ref: []}
+
+    def _hide(self, left: dict[Ref, list[Entry]]) -> None:
+        """Have the search see only what is `left` of some values, and all of the others."""
+        orders = {ref: [entry.order for entry in entries] for ref, entries in left.items()}
+        if orders == self._hidden:
+            return
+        changed = [ref for ref in orders | self._hidden if orders.get(ref) != self._hidden.get(ref)]
+        self._hidden = orders
+        self._search.entries = (
+            {ref: e for ref, e in (self.entries | left).items() if e} if left else self.entries
+        )
+        for ref in changed:
+            self._search.forget(ref)
 
     def add(self, refs: list[Ref], reading: Reading, verdict: Verdict, shown: bool = False) -> None:
         """Take in one answer. `refs` are the names that its value goes by."""
         with np.errstate(all="ignore"):
             held = self._shown(refs[0], reading) if shown else self._held(refs[0], reading, verdict)
+        self._hide({})
         self._count += 1
         for ref in refs:
+            if verdict == Verdict.CARRIED:
+                self._carried[ref] = None
             kept = [entry for entry in self.entries.get(ref, ()) if entry.reading != reading]
             if verdict == Verdict.RIGHT:
                 # Once corrected, an error can no longer be carried.
                 kept = [entry for entry in kept if not entry.is_faulty]
             self.entries[ref] = [Entry(reading, verdict, self._count, held, shown), *kept][:_VERSIONS_KEPT]
             self._search.forget(ref)
-            if QUANTITIES[ref.name].per_row:
-                self._search.forget(Ref(ref.name))
         if len(self.entries) > _VALUES_KEPT:
             self._drop_old_cells()
 
@@ -71,6 +90,7 @@ class Work:
         placed = [ref for ref in self.entries if ref.position or ref.at is not None]
         for ref in sorted(placed, key=lambda ref: self.entries[ref][0].order)[: _VALUES_KEPT // 4]:
             del self.entries[ref]
+            self._carried.pop(ref, None)
         self._search = Search(self.problem, self.entries)
 
     def _is_exact(self, ref: Ref, reading: Reading) -> bool:

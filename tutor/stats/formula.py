@@ -8,7 +8,7 @@ import ast
 import math
 import operator
 from collections.abc import Callable, Mapping
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,20 +25,29 @@ _TABLE_ROWS = np.array([30, 40, 50, 60, 80, 100, 120, 1000, _AS_GOOD_AS_NORMAL])
 _SHORT_TABLE_ROWS = np.array([30, 40, 60, 120, _AS_GOOD_AS_NORMAL])
 
 
-def _each(function: Callable[..., float]) -> Callable[..., Any]:
-    def guarded(*numbers: float) -> float:
-        try:
-            return function(*numbers) if math.isfinite(sum(numbers)) else math.nan
-        except (TutorError, ArithmeticError, ValueError):
-            return math.nan
+def _guarded(function: Callable[..., float], *numbers: float) -> float:
+    try:
+        return function(*numbers) if math.isfinite(sum(numbers)) else math.nan
+    except (TutorError, ArithmeticError, ValueError):
+        return math.nan
 
+
+def _each(function: Callable[..., float]) -> Callable[..., Any]:
     def apply(*arguments: Any) -> Any:
         if all(argument.size == 1 for argument in arguments):
-            return arguments[0] * 0 + guarded(*(argument.item() for argument in arguments))
+            return sum(arguments) * 0 + _guarded(function, *(argument.item() for argument in arguments))
         arrays = np.broadcast_arrays(*arguments)
-        cases = list(zip(*(array.ravel().tolist() for array in arrays), strict=True))
-        results = {case: guarded(*case) for case in set(cases)}
-        return np.array([results[case] for case in cases]).reshape(arrays[0].shape)
+        results, unsolved = np.empty(arrays[0].shape), np.ones(arrays[0].shape, bool)
+        # A batch holds only a few distinct cases.
+        while unsolved.any():
+            first = int(unsolved.argmax())
+            case = [float(array[first]) for array in arrays]
+            same = reduce(
+                np.logical_and, [array == number for array, number in zip(arrays, case, strict=True)]
+            )
+            same[first] = True
+            results[same], unsolved[same] = _guarded(function, *case), False
+        return results
 
     return apply
 
@@ -51,13 +60,15 @@ def _tail_area(function: Callable[..., float]) -> Callable[..., Any]:
         if np.size(statistics) <= _TAIL_AREAS_WORKED_OUT:
             return each(statistics, *dfs)
         # Where a batch disagrees on the degrees of freedom, the usual value will do.
-        dfs = tuple(np.sort(df)[len(df) // 2] if np.size(df) > 1 else df for df in dfs)
+        usual = [float(np.sort(df, axis=None)[df.size // 2]) for df in dfs]
         sizes = np.abs(statistics)
         finite = np.sort(sizes[np.isfinite(sizes)])
         if not len(finite):
             return sizes * np.nan
         knots = np.array(sorted({*finite[:: len(finite) // _TAIL_AREAS_WORKED_OUT + 1].tolist(), finite[-1]}))
-        return np.exp(np.interp(sizes, knots, np.log(each(knots, *dfs))))
+        return np.exp(
+            np.interp(sizes, knots, np.log([_guarded(function, knot, *usual) for knot in knots.tolist()]))
+        )
 
     return apply
 
@@ -101,7 +112,7 @@ FUNCTIONS: Mapping[str, Callable[..., Any]] = {
     "exp": lambda value: np.exp(value),
     "log": lambda value: np.log(value),
     "log10": lambda value: np.log10(value),
-    "round": _each(_round),
+    "round": np.vectorize(partial(_guarded, _round), otypes=[float]),
     "sum": _down(np.add.reduce),
     "mean": _down(np.mean),
     "median": lambda column: _percentile(column, 50),
