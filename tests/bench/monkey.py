@@ -86,7 +86,7 @@ async def monkey(seed, events_wanted):
     async with app.run_test():
         while screens.total() < events_wanted and app.is_running and not app._exit:
             screen = app.screen
-            has_lab = getattr(getattr(screen, "view", None), "lab_view", None)
+            has_lab = getattr(getattr(screen, "view", None), "lab", None)
             screens[type(screen).__name__ + " (lab)" * bool(has_lab)] += 1
             for event in random_events(app, chance):
                 # Clicking "quit" is no fault, but it would end the run.

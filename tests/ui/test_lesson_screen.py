@@ -202,3 +202,14 @@ async def test_a_table_too_wide_for_the_window_keeps_values_under_their_headings
         await pilot.press("ctrl+t")
         rows = [line.plain.split() for line in app.screen.sheet.lines]
         assert ["df", "20%", "10%", "5%"] in rows and ["4", "1.533", "2.132", "2.776"] in rows
+
+
+async def test_a_lab_in_a_lesson_takes_keys_and_clicks_where_they_are_drawn(tmp_path):
+    text = LESSON + "## Play\n\nTry it.\n\n```lab\nkind: points\n```\n"
+    async with lesson_at(write_course(tmp_path / "c", text), "Play/0") as (app, pilot, _):
+        assert screen_text(app).splitlines()[5][40] == " " and re.search(r"n +6", screen_text(app))
+        await pilot.click(offset=(40, 5))
+        await pilot.pause()
+        assert screen_text(app).splitlines()[5][40] != " " and re.search(r"n +7", screen_text(app))
+        await pilot.press("u")
+        assert re.search(r"n +6", screen_text(app))

@@ -82,10 +82,10 @@ async def walk(lesson, size=(80, 24), notation=None, seed=1, show=False):
         if show and reading:
             print(screen_text(app))
 
-    async with app.run_test(size=size) as pilot:
+    async with app.run_test(size=size):
         for index in range(len(run.lesson.steps)):
             await app.screen.go(index)
-            await (pilot.pause() if app.screen.view.lab_view else settle(app))
+            await settle(app)
             look(reading=True)
             while run.awaits_answer:
                 right = right_answer(run)

@@ -79,6 +79,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Start-up makes many objects and next to no garbage.
     gc.set_threshold(50_000, 20, 100)
+    if "class" not in sys.argv:
+        # asyncio and hashlib load OpenSSL if they can. It is large, and only the class server needs it.
+        sys.modules.update(dict.fromkeys(("ssl", "_hashlib")))  # type: ignore[arg-type]
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

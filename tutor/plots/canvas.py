@@ -31,7 +31,8 @@ _UNUSED_MODULES: dict[str, Any] = {
 
 
 @cache
-def _figure() -> Any:
+def load_plotext() -> Any:
+    """Its one figure, set up for our layers."""
     skipped = {name: stand_in for name, stand_in in _UNUSED_MODULES.items() if name not in sys.modules}
     sys.modules.update(skipped)
     try:
@@ -104,7 +105,7 @@ def _draw(size: Size, marker: Marker, positions: bytes, joined: tuple[int, ...])
     if not positions:
         return np.full((height, width), BLANK, dtype=np.uint32)
     x, y = np.frombuffer(positions).reshape(2, -1).tolist()
-    figure = _figure()
+    figure = load_plotext()
     figure.clear.data()
     figure.plot_size(width + 2, height + 2)
     for side, dots in zip("xy", _extent(size, marker), strict=True):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rich.segment import Segment
 from textual import events
+from textual.geometry import Offset
 
 from tutor.labs.lab import Gesture, Lab, Pointer
 from tutor.stats.notation import Notation
@@ -16,15 +17,23 @@ _LEFT_BUTTON = 1
 class LabView(RowsView):
     DEFAULT_CSS = "LabView { width: 1fr; height: 1fr; margin: 0 1; }"
 
-    def __init__(self, lab: Lab, notation: Notation) -> None:
+    def __init__(self, lab: Lab | None, notation: Notation) -> None:
         super().__init__()
         self.lab = lab
         self.notation = notation
         self.laid_out: LabLayout | None = None
+        # Where the lab starts, for a subclass that paints something above it.
+        self.origin = Offset(0, 0)
         self._pressed: Placed | None = None
         self._dragged = False
 
+    def set_lab(self, lab: Lab | None) -> None:
+        if self._pressed:
+            self.release_mouse()
+        self.lab, self.laid_out, self._pressed = lab, None, None
+
     def make_rows(self, width: int, height: int) -> Sequence[list[Segment]]:
+        assert self.lab
         self.laid_out = LabLayout(self.lab, width, height, self.notation)
         drawing = self.laid_out.placed[0].drawing
         self.lab.scales = (drawing.x, drawing.y)
@@ -33,19 +42,19 @@ class LabView(RowsView):
     def take_key(self, key: str) -> bool:
         """Act on a key, and say whether it was one of the lab's."""
         # Caps Lock should not switch the lab off.
-        taken = self.lab.press(key.lower())
+        taken = self.lab is not None and self.lab.press(key.lower())
         if taken:
             self.remake()
         return taken
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if not self.laid_out:
+        if not self.laid_out or event.y < self.origin.y:
             return
         self.on_mouse_up(event)
         self._dragged = False
-        if key := self.laid_out.key_at(event.x, event.y):
+        if key := self.laid_out.key_at(*event.offset - self.origin):
             self.take_key(key)
-        elif placed := self.laid_out.plot_at(event.x, event.y):
+        elif placed := self.laid_out.plot_at(*event.offset - self.origin):
             if event.button == _LEFT_BUTTON and not event.ctrl:
                 self._pressed = placed
                 self.capture_mouse()
@@ -68,9 +77,11 @@ class LabView(RowsView):
 
     def on_click(self, event: events.Click) -> None:
         is_double = event.chain == 2 and event.button == _LEFT_BUTTON and not (self._dragged or event.ctrl)
-        if is_double and self.laid_out and (placed := self.laid_out.plot_at(event.x, event.y)):
+        if is_double and self.laid_out and (placed := self.laid_out.plot_at(*event.offset - self.origin)):
             self._point("double", placed, event)
 
     def _point(self, gesture: Gesture, placed: Placed, event: events.MouseEvent) -> None:
-        self.lab.point(Pointer(gesture, placed.plot, *placed.drawing.data_at(event.x - placed.left, event.y)))
-        self.remake()
+        x, y = event.offset - self.origin
+        if self.lab:
+            self.lab.point(Pointer(gesture, placed.plot, *placed.drawing.data_at(x - placed.left, y)))
+            self.remake()

@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from tutor.learning.feedback import Feedback
 from tutor.learning.log import Outcome
 from tutor.learning.run import Run
+from tutor.plots.canvas import load_plotext
 from tutor.plots.plot import Plot
 from tutor.ui.chrome import KeyBar, TitleBar, TutorScreen
 from tutor.ui.lesson_frame import lay_out
@@ -30,7 +31,7 @@ class LessonScreen(TutorScreen[bool]):
         super().__init__()
         self.run = run
         self.summary = summary
-        self.view = LessonView()
+        self.view = LessonView(run.learner.notation)
         self.editor = self.view.editor
         self.feedback: Feedback | None = None
         self.picked: int | None = None
@@ -65,11 +66,15 @@ class LessonScreen(TutorScreen[bool]):
 
     def _arrive(self) -> None:
         figure = self.run.page.figure
-        self.view.turn_page(None if isinstance(figure, Plot) else figure, self.notation)
+        self.view.turn_page(None if isinstance(figure, Plot) else figure)
         self.deaf_until = 0.0
         self._show_part()
         self.call_after_refresh(self._save_place)
-        self.call_after_refresh(self.run.prepare_next)
+        self.call_after_refresh(self._prepare_next)
+
+    def _prepare_next(self) -> None:
+        self.run.prepare_next()
+        load_plotext()
 
     def _save_place(self) -> None:
         with self.errors_shown():
@@ -149,8 +154,8 @@ class LessonScreen(TutorScreen[bool]):
             self._work_on_question(event)
         elif key == "enter":
             await self.go(index + 1)
-        elif self.view.lab_view:
-            self.view.lab_view.take_key(key)
+        elif self.view.lab:
+            self.view.take_key(key)
         elif key in ("left", "right"):
             await self.go(index + (1 if key == "right" else -1))
         else:
@@ -159,7 +164,7 @@ class LessonScreen(TutorScreen[bool]):
     def take_paste(self, text: str) -> None:
         if self.run.awaits_number:
             self.editor.put(text)
-            self.view.repaint()
+            self.view.remake()
 
     async def _jump(self, index: int | None) -> None:
         if index is not None:
@@ -191,7 +196,7 @@ class LessonScreen(TutorScreen[bool]):
             self._pick(key, len(run.part.choices))
         else:
             self.editor.take_key(event)
-            self.view.repaint()
+            self.view.remake()
 
     def _select_part(self, index: int) -> None:
         assert self.run.task
