@@ -79,8 +79,10 @@ def test_batch(batch):
 
 @pytest.mark.parametrize(
     "broken",
-    ["{", "[]", "[" * 100_000, {"answers": 3}, {"answers": [{"quantity": "b"}]}, {"answers": [one("slope", "1")]},
-     {"answers": [one("yhat", "1")]}, {"answers": [one("yhat", "1", at="here")]}, {"x": [1, 2], "answers": []},
+    ["{", "[]", "[" * 100_000, {"answers": 3}, {"answers": [{"quantity": "b"}]}, {"answers": [one("slope",
+     "1")]},
+     {"answers": [one("yhat", "1")]}, {"answers": [one("yhat", "1", at="here")]},
+     {"x": [1, 2], "answers": []},
      {"x": [1] * 6, "answers": [one("b", "1")]}, {"x": [1, 2, 3, 4, 5, float("nan")], "answers": []},
      {"x": [10**400] * 6, "answers": []}, {"x": [], "y": [], "answers": []}, {"alpha": 2, "answers": []}],
     ids=lambda broken: str(broken)[:30],

@@ -144,6 +144,11 @@ def test_a_shortcut_that_rounding_has_wrecked_says_which_number_needs_digits():
     assert "Keep more digits in `b`" in sse.message
 
 
+def test_the_number_that_needs_digits_is_traced_through_later_answers():
+    points = ([10, 20, 30, 40, 50], [21.2, 41.3, 62.1, 82.3, 103.1])
+    assert "Keep more digits in `b`" in marks("b=2.04 SSE=16.52 MSE=5.507", points)[-1].message
+
+
 def test_a_residual_near_zero_is_judged_by_the_size_of_the_others():
     assert verdicts("b=0.96 a=81.3 fitted#3=135.06 residual#3=-0.06") == "right right right right"
 
@@ -178,7 +183,8 @@ def test_the_model_answer_is_never_refused(points, decimals):
 
 @pytest.mark.parametrize(
     "work",
-    ["b=0.9744", "sum_xy=47635", "sum_xy=47643", "Sxx=565.5", "b=0.98", "a=83", "SSE=150.2", "SSE=140", "n=6.4", "df=3.9",
+    ["b=0.9744", "sum_xy=47635", "sum_xy=47643", "Sxx=565.5", "b=0.98", "a=83", "SSE=150.2", "SSE=140",
+     "n=6.4", "df=3.9",
      "b=1e300", "b=-1e-300", "SSE=100", "b=0.96 a=83.1", "se_a=13.919"],
 )  # fmt: skip
 def test_near_misses_and_guesses_are_wrong(work):

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tutor.marking.reading import Reading
 from tutor.marking.search import Outcome, Search
 from tutor.stats.problem import is_column
 from tutor.stats.ref import Ref
@@ -22,25 +23,44 @@ def item(values: Any, member: int) -> Any:
     return values is not False and values[..., member % values.shape[-1]]
 
 
-def trace(search: Search, outcome: Outcome, member: int, faulty: bool) -> Source | None:
-    """The error behind a result if it is `faulty`, and otherwise the rounding that moved it most."""
+def trace(
+    search: Search, outcome: Outcome, member: int, faulty: bool, to_the_root: bool = False
+) -> Source | None:
+    """The error behind a result if it is `faulty`, and otherwise the rounding that moved it most.
+
+    The trail ends at an earlier answer unless `to_the_root` follows it on, to whatever moved that one.
+    """
     source = None
     for _ in range(_MOST_STEPS_BACK):
         if not outcome.inputs:
             break
         ref, used = _weightiest(search, outcome, member)
-        if (used == search.problem.exact(ref)).all():
+        exact = search.problem.exact(ref)
+        if (used == exact).all():
             break
-        entries = search.entries.get(ref, [])
-        as_typed = [entry for entry in entries if entry.reading.value == used]
+        entry = next(iter(search.entries.get(ref, ())), None)
         if not ref.name.startswith("["):
-            source = Source(ref, any(entry.shown for entry in as_typed))
-        if as_typed or (faulty and (entries or _has_faulty_cell(search, ref))):
+            source = Source(ref, bool(entry and entry.shown and entry.reading.value == used))
+        if entry:
+            is_moved = to_the_root and not entry.reading.comes_from(exact)
+            earlier = _working_for(search, ref, entry.reading) if is_moved else None
+        else:
+            earlier = (
+                None
+                if faulty and _has_faulty_cell(search, ref)
+                else _origin(search, ref, used, member, faulty)
+            )
+        if earlier is None:
             break
-        if (earlier := _origin(search, ref, used, member, faulty)) is None:
-            break
-        outcome = earlier
+        outcome, member = earlier
     return source
+
+
+def _working_for(search: Search, ref: Ref, reading: Reading) -> tuple[Outcome, int] | None:
+    for outcome in search.outcomes(ref, thorough=True):
+        if (fits := reading.comes_from(outcome.pool.values)).any():
+            return outcome, int(fits.argmax())
+    return None
 
 
 def _has_faulty_cell(search: Search, column: Ref) -> bool:
@@ -66,9 +86,9 @@ def _weightiest(search: Search, outcome: Outcome, member: int) -> tuple[Ref, Any
     return refs[heaviest], used[heaviest]
 
 
-def _origin(search: Search, ref: Ref, used: Any, member: int, faulty: bool) -> Outcome | None:
+def _origin(search: Search, ref: Ref, used: Any, member: int, faulty: bool) -> tuple[Outcome, int] | None:
     """The working that gave this very value or, behind an error, any that carries the error."""
     for outcome in search.worked_out(ref):
         if item(outcome.pool.faulty, member) if faulty else (item(outcome.pool.values, member) == used).all():
-            return outcome
+            return outcome, member
     return None

@@ -7,6 +7,7 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,8 @@ from numpy.typing import NDArray
 from tutor.marking.reading import NUDGE, Reading
 from tutor.stats.sample import Floats
 
-Indexes = NDArray[np.intp]
+# Small integers, since these are kept for as long as the tutor runs.
+Indexes = NDArray[np.int16]
 
 SIZE = 2048
 # The chances of each precision, as (count, is a count of significant digits), when it is not the usual one.
@@ -68,7 +70,7 @@ def habit_of(readings: Sequence[Reading], truncations: int, roundings_up: int) -
     return Habit(usual[0], usual[1], truncation)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _commonest(values: tuple[int, ...]) -> tuple[int, tuple[int, ...]]:
     """How often the commonest value comes, and the values that come nearly as often."""
     counts = Counter(values)
@@ -76,7 +78,7 @@ def _commonest(values: tuple[int, ...]) -> tuple[int, tuple[int, ...]]:
     return most, tuple(value for value, count in counts.items() if count >= 0.7 * most)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=12)
 def draws(topic: str) -> Floats:
     """A number from 0 to 1 for each member, unrelated to those on any other topic."""
     bits = (np.arange(SIZE, dtype=np.uint64) + np.uint64(zlib.crc32(topic.encode()) << 12)) * np.uint64(
@@ -87,20 +89,30 @@ def draws(topic: str) -> Floats:
     return bits / 2.0**64
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def who(does: str, step: str, among: int = SIZE) -> Indexes:
     """The members who do something at a step."""
     # Those who do a thing at the steps where it is rare also do it where it is common.
     tempers = np.array(_TEMPERS[does])
     chances = tempers[(draws(does.partition(":")[0]) * len(tempers)).astype(np.intp)]
-    return (draws(f"{does} {step}") < chances)[:among].nonzero()[0]
+    return (draws(f"{does} {step}") < chances)[:among].nonzero()[0].astype(np.int16)
 
 
-@lru_cache(maxsize=1024)
-def split(step: str, shares: tuple[float, ...], among: int = SIZE) -> list[Indexes]:
+def split(step: str, shares: Sequence[float], among: int = SIZE) -> list[NDArray[np.intp]]:
     """The members who take each of a step's routes."""
-    choices = np.cumsum(shares).searchsorted(draws(f"route {step}")[:among] * sum(shares))
-    return [(choices == i).nonzero()[0] for i in range(len(shares))]
+    members = _shuffled(step, among).astype(np.intp)
+    ends = [round(among * share / sum(shares)) for share in accumulate(shares, initial=0)]
+    return [members[start:end] for start, end in pairwise(ends)]
+
+
+@lru_cache(maxsize=96)
+def _shuffled(step: str, among: int) -> Indexes:
+    return draws(f"route {step}")[:among].argsort().astype(np.int16)
+
+
+def lots(step: str) -> Floats:
+    """Draws for a choice that need not be unrelated to those at every other step."""
+    return draws(f"lots {zlib.crc32(step.encode()) % 4}")
 
 
 def spread(values: Any, among: int = SIZE) -> Any:
@@ -113,7 +125,7 @@ def spread(values: Any, among: int = SIZE) -> Any:
 
 def round_for(values: Floats, does: str, step: str, habit: Habit) -> None:
     """Round, in place, the values of the members who would do so at this step."""
-    members, grades = _rounders(does, step, values.shape[-1])
+    members, grades = (each.astype(np.intp) for each in _rounders(does, step, values.shape[-1]))
     counts, are_digits, shifts = _ways(habit)
     chosen = values.take(members, axis=-1)
     sizes = np.abs(chosen)
@@ -122,15 +134,15 @@ def round_for(values: Floats, does: str, step: str, habit: Habit) -> None:
     values.T[members] = np.copysign(np.floor(sizes * scales + shifts.take(grades)) / scales, chosen).T
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=192)
 def _rounders(does: str, step: str, among: int) -> tuple[Indexes, Indexes]:
     """Who rounds, and in which way: mostly the member's own, so that one way runs through their sheet."""
     members = who(does, step, among)
     grades = np.where(draws(f"own way {step}") < _OWN_PRECISION, draws("way"), draws(f"way {step}"))
-    return members, (grades[members] * _GRADES).astype(np.intp)
+    return members, (grades[members] * _GRADES).astype(np.int16)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def _ways(habit: Habit) -> tuple[Indexes, Indexes, Floats]:
     """Equally likely ways to round: which power of ten, whether it counts digits, and what is added."""
     usual = [(count, 0) for count in habit.places] + [(count, 1) for count in habit.digits]
@@ -139,7 +151,9 @@ def _ways(habit: Habit) -> tuple[Indexes, Indexes, Floats]:
     )
     chances.update(dict.fromkeys(usual, _USUAL_PRECISION / max(len(usual), 1)))
     grades = (np.arange(_GRADES) + 0.5) / _GRADES
-    counts, are_digits = np.array(list(chances))[np.cumsum(list(chances.values())).searchsorted(grades)].T
+    counts, are_digits = np.array(list(chances), np.int16)[
+        np.cumsum(list(chances.values())).searchsorted(grades)
+    ].T
     # The golden ratio spreads truncation, and halves that go down, evenly over the precisions.
     manner = np.arange(_GRADES) * 0.6180339887 % 1
     shifts = np.where(manner > 1 - habit.truncation, NUDGE, np.where(manner < 0.2, 0.5 - NUDGE, 0.5 + NUDGE))

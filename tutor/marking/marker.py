@@ -23,11 +23,13 @@ MOST_DRIFT = 0.1
 # Rounding that this share of the crowd would show is accepted, whatever else could give the number.
 _ORDINARY = 0.02
 # Rarer rounding competes with the errors that give the number, and has the benefit of the doubt: more of it
-# the more of the working we have not seen, and less the further the number is from what the taught route gives.
+# the more of the working we have not seen, and less the further it is from what the taught route gives.
 _DOUBT_BY_UNSEEN_STEPS = (30.0, 60.0, 150.0)
 _DOUBT_WHEN_UNTIDY = 400.0
 _DOUBT_BY_DEPARTURE = ((0.08, 0.03), (0.02, 0.12), (0.007, 0.5))
 _MEMBERS_ASKED = 64
+# Work on a wrong number takes odd turns, and its error has been charged already.
+_DOUBT_AFTER_AN_ERROR = 300.0
 # The chance that an error of no known kind lands one unit from the truth. It falls off with distance.
 _STRAY = 0.05
 # A mistake is named only if it beats this over 10 to the number of digits, the chance of a fluke.
@@ -35,7 +37,7 @@ _FLUKE = 2.0
 # The chance that 130 is 127 to two digits.
 _PADDED = 0.01
 # An answer is carried when that is this much likelier than its being free of error.
-_CARRYING = 4
+_CARRYING = 2
 # The crowd counts as scattered when this share of it stands alone.
 _SCATTERED = 0.02
 _NEIGHBOURS = 2
@@ -104,6 +106,7 @@ class Marker:
         chance = max(honest.chance if honest else 0, from_exact)
         errors = explanations(search, self.ref, self.reading)
         doubt = 1 if self.is_lone_digit and any(error.name for error in errors) else self._doubt(search)
+        doubt = max(doubt, _DOUBT_AFTER_AN_ERROR) if honest and honest.faulty else doubt
         units_off = max(abs(self.reading.value - self.exact) / self.reading.to_three_digits.unit, 1)
         if chance * doubt > _STRAY / units_off + sum(error.chance for error in errors):
             return self._accept(search, honest) if honest and not from_exact else self._accept_exact()
@@ -245,13 +248,14 @@ class Marker:
     def _accept(self, search: Search, honest: Honest) -> Mark:
         member = int(honest.members.argmax())
         value = float(item(honest.outcome.pool.values, member))
-        source = trace(search, honest.outcome, member, honest.faulty)
+        has_drifted = not honest.faulty and abs(value - self.exact) > MOST_DRIFT * self._yardstick()
+        source = trace(search, honest.outcome, member, honest.faulty, to_the_root=has_drifted)
         if honest.faulty:
             earlier = self._name(source) if source else "figures"
             return self._mark(
                 Verdict.CARRIED, f"Right method. It carries on from your earlier {earlier}, which was off."
             )
-        if abs(value - self.exact) > MOST_DRIFT * self._yardstick() and not (source and source.shown):
+        if has_drifted and not (source and source.shown):
             is_impossible = value < 0 < self.exact and self.ref.name.startswith(_SQUARES)
             effect = "made it negative, which it cannot be" if is_impossible else "moved it too far"
             where = f"in {self._name(source)}" if source else "on the way"

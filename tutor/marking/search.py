@@ -77,6 +77,7 @@ class Search:
         if ref.position and quantity_named(ref.name).per_row:
             self.forget(Ref(ref.name))
         self._pools.pop(ref, None)
+        self._plans.pop(ref, None)
         self._mistakes.clear()
         for user in self._users.pop(ref, ()):
             self._plans.pop(user, None)
@@ -151,7 +152,7 @@ class Search:
         among = self._column_workers if is_column(ref) else SIZE
         values = spread(pools[0].values, among)
         faulty = any(pool.faulty is not False for pool in pools) and spread(pools[0].faulty, among)
-        takers = split(ref.name, tuple(outcome.share for outcome in outcomes), among)
+        takers = split(ref.name, [outcome.share for outcome in outcomes], among)
         for pool, members in zip(pools[1:], takers[1:], strict=True):
             values.T[members] = _of(pool.values, members).T
             if faulty is not False:

@@ -5,7 +5,7 @@ from collections import deque
 
 import numpy as np
 
-from tutor.marking.crowd import SIZE, Habit, Pool, draws, habit_of, round_for, spread, who
+from tutor.marking.crowd import SIZE, Habit, Pool, habit_of, lots, round_for, spread, who
 from tutor.marking.diagnosis import wrong_results
 from tutor.marking.reading import Reading
 from tutor.marking.search import Entry, Search, is_short
@@ -146,15 +146,15 @@ class Work:
         is_unusual = len(fitting) < _ENOUGH_MEMBERS
         if is_unusual:
             fitting = self._unusual_results(search, ref, reading, verdict)
-        lots = draws(f"borrows {ref.name}")
+        drawn = lots(ref.name)
         if len(fitting) and not fits.all():
-            own = np.where(fits, own, fitting.take((lots * len(fitting)).astype(np.intp)))
+            own = np.where(fits, own, fitting.take((drawn * len(fitting)).astype(np.intp)))
         if is_unusual or search.has_other_routes(ref):
             # Working that we have not retraced may have left any longer number behind.
             unsure = who("worked it out some other way", ref.name) if len(fitting) else slice(None)
             step = math.copysign(reading.to_three_digits.unit, reading.value)
             width = 1.5 if search.habit.truncation > 0.1 else 1
-            own[unsure] = reading.value + (lots[unsure] * width - 0.5) * step
+            own[unsure] = reading.value + (drawn[unsure] * width - 0.5) * step
         return own
 
     def _unusual_results(self, search: Search, ref: Ref, reading: Reading, verdict: Verdict) -> Floats:
