@@ -28,12 +28,16 @@ _DOUBT_BY_UNSEEN_STEPS = (30.0, 60.0, 150.0)
 _DOUBT_WHEN_UNTIDY = 400.0
 _DOUBT_BY_DEPARTURE = ((0.08, 0.03), (0.02, 0.12), (0.007, 0.5))
 _MEMBERS_ASKED = 64
+# With little work to hold them, a few members end up anywhere. Far from the taught route they prove nothing.
+_LEAST_WHEN_FAR = 0.002
+_LITTLE_WORK = 5
 # Work on a wrong number takes odd turns, and its error has been charged already.
 _DOUBT_AFTER_AN_ERROR = 300.0
 # The chance that an error of no known kind lands one unit from the truth. It falls off with distance.
 _STRAY = 0.05
 # A mistake is named only if it beats this over 10 to the number of digits, the chance of a fluke.
 _FLUKE = 2.0
+_LEAST_TO_NAME = 0.006
 # The chance that 130 is 127 to two digits.
 _PADDED = 0.01
 # An answer is carried when that is this much likelier than its being free of error.
@@ -101,42 +105,39 @@ class Marker:
         return plain and self._accept(search, plain)
 
     def _weigh(self, search: Search, honest: Honest | None) -> Mark:
+        """Rare rounding against the errors that give the same number."""
         from_exact = float(self._fits(self.exact, 1))
         honest = honest or self._among_rare_results(search)
-        chance = max(honest.chance if honest else 0, from_exact)
         errors = explanations(search, self.ref, self.reading)
-        doubt = 1 if self.is_lone_digit and any(error.name for error in errors) else self._doubt(search)
-        doubt = max(doubt, _DOUBT_AFTER_AN_ERROR) if honest and honest.faulty else doubt
         units_off = max(abs(self.reading.value - self.exact) / self.reading.to_three_digits.unit, 1)
-        if chance * doubt > _STRAY / units_off + sum(error.chance for error in errors):
-            return self._accept(search, honest) if honest and not from_exact else self._accept_exact()
-        fluke = _FLUKE * 0.1 ** max(self.reading.coarsest.digits, 1)
-        if (
-            errors
-            and (likeliest := max(errors, key=lambda error: error.chance)).name
-            and likeliest.chance > fluke
-        ):
-            fitting = [
-                error for error in errors if error.name and error.chance >= _AS_LIKELY * likeliest.chance
-            ]
-            return self._mark(Verdict.WRONG, _say_both(fitting), fitting[0].name)
-        return self._mark(Verdict.WRONG, _UNEXPLAINED)
+        against = _STRAY / units_off + sum(error.chance for error in errors)
+        is_outvoted = self.is_lone_digit and any(error.name for error in errors)
+        if from_exact * (1 if is_outvoted else _DOUBT_WHEN_UNTIDY) > against:
+            return self._accept_exact()
+        if honest and honest.chance * (1 if is_outvoted else self._doubt(search, honest)) > against:
+            return self._accept(search, honest)
+        fluke = max(_FLUKE * 0.1 ** max(self.reading.coarsest.digits, 1), _LEAST_TO_NAME)
+        likeliest = max(errors, key=lambda error: error.chance, default=None)
+        if not (likeliest and likeliest.name and likeliest.chance > fluke):
+            return self._mark(Verdict.WRONG, _UNEXPLAINED)
+        fitting = [error for error in errors if error.name and error.chance >= _AS_LIKELY * likeliest.chance]
+        return self._mark(Verdict.WRONG, _say_both(fitting), fitting[0].name)
 
-    def _doubt(self, search: Search) -> float:
-        taught = search.outcomes(self.ref)[:1]
-        if self.work.surprises or any(search.unseen_steps(outcome.route) for outcome in taught):
+    def _doubt(self, search: Search, honest: Honest) -> float:
+        if honest.faulty:
+            return _DOUBT_AFTER_AN_ERROR
+        outcomes = search.outcomes(self.ref, thorough=True)
+        usual = outcomes[0].pool.values[:_MEMBERS_ASKED]
+        departure = np.sort(abs(usual - self.reading.value))[len(usual) // 4]
+        departure /= max(self._yardstick() if self.exact else 0, abs(self.reading.value))
+        if departure > MOST_DRIFT and honest.chance < _LEAST_WHEN_FAR and len(search.entries) < _LITTLE_WORK:
+            return 0
+        if self.work.surprises or search.unseen_steps(outcomes[0].route):
             doubt = _DOUBT_WHEN_UNTIDY
         else:
-            unseen = {
-                ref
-                for outcome in search.outcomes(self.ref, thorough=True)
-                for ref in search.unseen_steps(outcome.route)
-            }
+            unseen = {ref for outcome in outcomes for ref in search.unseen_steps(outcome.route)}
             doubt = _DOUBT_BY_UNSEEN_STEPS[min(len(unseen), 2)]
-        usual = taught[0].pool.values[:_MEMBERS_ASKED] if taught else np.array([self.exact])
-        departure = np.sort(abs(usual - self.reading.value))[len(usual) // 4]
-        size = max(self._yardstick() if self.exact else 0, abs(self.reading.value))
-        return doubt * next((part for most, part in _DOUBT_BY_DEPARTURE if departure > most * size), 1)
+        return doubt * next((part for most, part in _DOUBT_BY_DEPARTURE if departure > most), 1)
 
     def _fits(self, values: Any, truncation: float) -> Any:
         """For each value, the chance that it would be written as this number."""
