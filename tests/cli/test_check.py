@@ -111,3 +111,10 @@ def test_an_undefined_value_is_explained_and_the_rest_are_marked(batch):
     undefined, slope = reply["marks"]
     assert (undefined["verdict"], undefined["expected"], slope["verdict"]) == ("unreadable", None, "right")
     assert "perfect" in undefined["message"]
+
+
+@pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+def test_a_batch_long_enough_to_share_among_cores_keeps_its_order(batch):
+    sheets = [{"id": number, "answers": [one("n", str(number % 8))]} for number in range(130)]
+    marks = [(reply["id"], reply["marks"][0]["verdict"]) for reply in batch(*sheets)]
+    assert marks == [(number, "right" if number % 8 == 6 else "wrong") for number in range(130)]

@@ -123,3 +123,8 @@ for module in pkgutil.walk_packages(tutor.__path__, "tutor."):
 
 def test_options_may_come_before_the_command(olstutor, course):
     assert "Find xbar" in olstutor("--ascii", "--course", course, "learn", "six").out
+
+
+def test_an_answer_past_the_limit_is_refused_and_not_cut_short(olstutor, course):
+    out = olstutor("learn", "six", "--course", course, stdin="57.5" + "+0" * 400 + "+1\n").out
+    assert "Right" not in out and "Not yet" not in out and "500" in out

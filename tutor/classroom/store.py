@@ -141,9 +141,9 @@ class ClassStore:
     def guest(self, fingerprint: str, name: str) -> Student | None:
         """The guest who holds this key, enrolled now if there is room."""
         self._query(
-            "INSERT OR IGNORE INTO students SELECT ?1, ?2, ?1, '', ?3 "
-            "WHERE (SELECT count(*) FROM students WHERE code = '') < ?4",
-            *(fingerprint, name, secrets.token_hex(8), MAX_GUESTS),
+            "INSERT OR IGNORE INTO students SELECT ?, ?, ?, '', ? "
+            "WHERE (SELECT count(*) FROM students WHERE code = '') < ?",
+            *(fingerprint, name, fingerprint, secrets.token_hex(8), MAX_GUESTS),
         )
         return self.by_id(fingerprint)
 

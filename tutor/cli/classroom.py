@@ -100,7 +100,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     export.add_argument("--first-try", action="store_true", help="give a point only if no answer was wrong")
 
-    add = action(_add, "Add a latecomer, or everyone new on a roster", "00417 'Ada Obi'")
+    add = action(_add, "Add a latecomer, or everyone new on a roster", "00417 'Late Student'")
     add.add_argument("id", nargs="?", metavar="ID")
     add.add_argument("name", nargs="*", metavar="NAME")
     add.add_argument("--login", default="", help="default: the id")

@@ -154,9 +154,9 @@ class AttemptLog:
         return list(map(Event._make, rows))
 
     def latest_start(self, lesson: str) -> Event | None:
-        last_run = "SELECT max(run) FROM events WHERE lesson = ?1"
-        first_event = f"SELECT min(id) FROM events WHERE lesson = ?1 AND run = ({last_run})"
-        return next(iter(self.events(f"id = ({first_event})", lesson)), None)
+        last_run = "SELECT max(run) FROM events WHERE lesson = ?"
+        first_event = f"SELECT min(id) FROM events WHERE lesson = ? AND run = ({last_run})"
+        return next(iter(self.events(f"id = ({first_event})", lesson, lesson)), None)
 
     def outcomes(self, lesson: str, run: int) -> dict[str, str]:
         """How each finished question of a run ended."""

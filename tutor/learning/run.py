@@ -16,13 +16,13 @@ from tutor.lesson.task import Part, Task
 from tutor.marking.verdict import Verdict
 from tutor.plots.figures import learner_line_figure
 from tutor.plots.plot import Plot
+from tutor.stats.expression import MAX_CHARACTERS
 from tutor.stats.ref import Ref
 from tutor.text import printable
 
 if TYPE_CHECKING:
     from tutor.learning.learner import Learner
 
-MAX_KEPT_CHARACTERS = 300
 _FORESEEN_TOLERANCE = 0.002
 _CHOICE_NUDGE = "Rule out what you can. The screen before this one may help."
 
@@ -164,7 +164,7 @@ class Run:
                 if math.isclose(mark.value, value, rel_tol=_FORESEEN_TOLERANCE):
                     mark = mark._replace(message=self.page.fill(feedback), mistake=None)
         return self._event(Kind.CHECK if self.checking else Kind.ANSWER, task, part, ref)._replace(
-            typed=printable(typed[:MAX_KEPT_CHARACTERS]),
+            typed=printable(typed[:MAX_CHARACTERS]),
             value=mark.value,
             expected=mark.expected,
             verdict=mark.verdict,
@@ -179,7 +179,7 @@ class Run:
         )
         if choice is None:
             advice = f"Give the number of your choice, from 1 to {len(part.choices)}."
-            kept = printable(typed[:MAX_KEPT_CHARACTERS])
+            kept = printable(typed[:MAX_CHARACTERS])
             return event._replace(typed=kept, verdict=Verdict.UNREADABLE, detail=advice)
         verdict = Verdict.RIGHT if choice.right else Verdict.WRONG
         return event._replace(typed=choice.text, verdict=verdict, detail=self.page.fill(choice.feedback))

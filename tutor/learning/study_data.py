@@ -10,7 +10,7 @@ from tutor.data.reader import parse_table
 from tutor.data.table import Table
 from tutor.errors import TutorError
 from tutor.learning.learner import Learner
-from tutor.learning.run import MAX_KEPT_CHARACTERS, Run
+from tutor.learning.run import MAX_CHARACTERS, Run
 from tutor.learning.study import build_study
 from tutor.stats.sample import Sample
 from tutor.text import printable
@@ -67,9 +67,9 @@ def pickable(table: Table) -> list[str]:
 
 def typed_lines(lines: Sequence[str]) -> list[str]:
     """Lines as they are kept and shown. A wide gap stands for a spreadsheet's tab, and is read as one."""
-    if len(lines) > MAX_TYPED_LINES or any(len(line) > MAX_KEPT_CHARACTERS for line in lines):
+    if len(lines) > MAX_TYPED_LINES or any(len(line) > MAX_CHARACTERS for line in lines):
         raise TutorError(
-            f"Up to {MAX_TYPED_LINES:,} lines of {MAX_KEPT_CHARACTERS} characters can be typed or pasted. "
+            f"Up to {MAX_TYPED_LINES:,} lines of {MAX_CHARACTERS} characters can be typed or pasted. "
             "Save more than that as a file, and run olstutor study FILE."
         )
     return [printable(line.replace("\t", "  ")).strip() for line in lines]

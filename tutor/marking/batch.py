@@ -2,7 +2,11 @@
 
 import json
 import math
+import os
+import signal
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice
 from typing import IO, Any
 
 from tutor.errors import TutorError
@@ -14,16 +18,36 @@ from tutor.text import printable
 
 MAX_LINE_BYTES = 64 * 2**20
 _LARGEST = 1e150
+_SHEETS_WORTH_SHARING = 100
+_MOST_WORKERS = 4
 
 
 def replies(lines: IO[bytes], alpha: float) -> Iterator[str]:
+    """In order, each as soon as it is ready. A long batch is shared among the machine's cores."""
+    sheets, reply = _sheets(lines), partial(_reply_line, alpha=alpha)
+    yield from map(reply, islice(sheets, _SHEETS_WORTH_SHARING))
+    if following := list(islice(sheets, 1)):
+        from multiprocessing import Pool
+
+        workers = min(os.cpu_count() or 1, _MOST_WORKERS)
+        with Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+            yield from pool.imap(reply, chain(following, sheets))
+
+
+def _sheets(lines: IO[bytes]) -> Iterator[bytes | None]:
+    """None stands for a line that is too long."""
     while line := lines.readline(MAX_LINE_BYTES + 1):
         if len(line) > MAX_LINE_BYTES:
             while line and not line.endswith(b"\n"):
                 line = lines.readline(MAX_LINE_BYTES)
-            yield json.dumps({"id": None, "error": f"A sheet may take up to {MAX_LINE_BYTES >> 20} MB."})
+            yield None
         elif line.strip():
-            yield json.dumps(_reply(line, alpha))
+            yield line
+
+
+def _reply_line(line: bytes | None, alpha: float) -> str:
+    too_long = {"id": None, "error": f"A sheet may take up to {MAX_LINE_BYTES >> 20} MB."}
+    return json.dumps(too_long if line is None else _reply(line, alpha))
 
 
 def _reply(line: bytes, alpha: float) -> dict[str, object]:

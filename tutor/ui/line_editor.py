@@ -9,7 +9,7 @@ from rich.text import Text
 from textual import events
 
 from tutor.errors import TutorError
-from tutor.learning.run import MAX_KEPT_CHARACTERS
+from tutor.stats.expression import MAX_CHARACTERS
 from tutor.text import printable
 
 
@@ -25,10 +25,8 @@ class LineEditor:
 
     def put(self, text: str) -> None:
         before, after = ("", "") if self.selected else (self.value[: self.cursor], self.value[self.cursor :])
-        if len(before) + len(text) + len(after) > MAX_KEPT_CHARACTERS:
-            raise TutorError(
-                f"That is too long for an answer. The limit is {MAX_KEPT_CHARACTERS} characters."
-            )
+        if len(before) + len(text) + len(after) > MAX_CHARACTERS:
+            raise TutorError(f"That is too long for an answer. The limit is {MAX_CHARACTERS} characters.")
         if "\n" in (text := text.replace("\r", "\n").strip("\n")):
             raise TutorError("That paste has several lines. Give one answer at a time.")
         before += printable(text)

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from tutor.learning.learner import Learner
 from tutor.learning.page import Cells
-from tutor.learning.run import MAX_KEPT_CHARACTERS
+from tutor.stats.expression import MAX_CHARACTERS
 from tutor.text import printable
 from tutor.ui.page_text import body_lines
 from tutor.ui.prose import styled, wrap
@@ -40,7 +40,7 @@ class Terminal:
     def ask(self, prompt: str) -> str | None:
         """One line of input, or None at its end. A long line is cut just past the limit for answers."""
         print(self.learner.notation.plain(printable(prompt)), end="", flush=True)
-        line = rest = sys.stdin.readline(MAX_KEPT_CHARACTERS + 2)
+        line = rest = sys.stdin.readline(MAX_CHARACTERS + 2)
         while rest and not rest.endswith("\n"):
             rest = sys.stdin.readline(1 << 16)
         if not self.interactive or not line:
