@@ -10,8 +10,9 @@ from tutor.data.reader import parse_table
 from tutor.data.table import Table
 from tutor.errors import TutorError
 from tutor.learning.learner import Learner
-from tutor.learning.run import MAX_CHARACTERS, Run
+from tutor.learning.run import Run
 from tutor.learning.study import build_study
+from tutor.stats.expression import MAX_CHARACTERS
 from tutor.stats.sample import Sample
 from tutor.text import printable
 
