@@ -21,7 +21,6 @@ from tutor.plots.plot import Plot
 from tutor.ui.lesson_screen import READING_SECONDS
 
 LAUNCHES = 15
-PLAYED = ("two-variables", "slope-intercept", "testing", "prediction")
 YEAR_OF_EVENTS = 50_000
 NEXT = "\x0e"
 
@@ -118,7 +117,7 @@ def plain_mode(home, options):
         print(f"{name}: {1000 * (time.perf_counter() - started):.0f} ms")
 
 
-def main(scratch, large, size):
+def main(scratch, large, size, played):
     home = scratch / "home"
     options = ["--course", str(large_course(scratch / "course"))] if large else []
     course = load_course(Path(options[1]) if large else None)
@@ -131,8 +130,8 @@ def main(scratch, large, size):
         report(f"Launch to a {what}", launch[name] / launch["empty"], target, detail=detail)
     seen = {name: [] for name in ("page turn", "verdict", "key bytes", "idle bytes", "memory")}
     echoes = []
-    for lesson_id in PLAYED:
-        echoes += bare_input_echoes(40, size)
+    for lesson_id in played:
+        echoes += bare_input_echoes(30, size)
         play(home, course, lesson_id, options, size, seen)
     echo = p95(echoes)
     for name in ("verdict", "page turn"):
@@ -149,6 +148,12 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--large", action="store_true")
     parser.add_argument("--size", default="80x24")
+    parser.add_argument("lessons", nargs="*", help="those to play; by default, all 15")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder), args.large, tuple(map(int, args.size.split("x"))))
+        main(
+            Path(folder),
+            args.large,
+            tuple(map(int, args.size.split("x"))),
+            args.lessons or load_course().lessons,
+        )

@@ -128,3 +128,10 @@ def test_options_may_come_before_the_command(olstutor, course):
 def test_an_answer_past_the_limit_is_refused_and_not_cut_short(olstutor, course):
     out = olstutor("learn", "six", "--course", course, stdin="57.5" + "+0" * 400 + "+1\n").out
     assert "Right" not in out and "Not yet" not in out and "500" in out
+
+
+def test_lesson_3_takes_a_rounded_slope_into_the_intercept(olstutor):
+    key = key_lines(olstutor, "slope-intercept", "--seed", 1)
+    typed = [*key[: key.index("0.964381122")], "0.96", "191.95", "81.3"]
+    out = " ".join(olstutor("learn", "slope-intercept", "--seed", 1, stdin="\n".join(typed)).out.split())
+    assert "b = 0.96 Right" in out and "a = 81.3 Right" in out and "a = 191.95 Not yet. You added b·x̄" in out

@@ -78,7 +78,7 @@ def main() -> None:
     # Our matrices are narrow: BLAS threads cost more to start than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Start-up makes many objects and next to no garbage.
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(10_000, 10, 100)
     if "class" not in sys.argv:
         # asyncio and hashlib load OpenSSL if they can. It is large, and only the class server needs it.
         sys.modules.update(dict.fromkeys(("ssl", "_hashlib")))  # type: ignore[arg-type]

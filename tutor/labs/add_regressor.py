@@ -1,6 +1,7 @@
 """Add columns of pure noise to a model, and see what R² and adjusted R² make of them."""
 
 import math
+import random
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -34,7 +35,8 @@ class AddRegressor(Lab):
         if base.note:
             raise TutorError(f"This lab needs a model that leaves something unexplained. {base.note}")
         self.most = min(int(options.number("most", 30, 1, 60, whole=True)), base.df)
-        self._random = np.random.default_rng(seed)
+        # numpy.random would add 2 MiB to the heaviest lesson.
+        self._random = random.Random(seed)
         self.noise = np.empty((self.sample.n, 0))
         self.steps: list[Step] = []
         self.reset()
@@ -49,7 +51,7 @@ class AddRegressor(Lab):
         return Axis.around("share explained", ends, margin=0)
 
     def reset(self) -> None:
-        self.noise = self._random.standard_normal((self.sample.n, self.most))
+        self.noise = np.array([[self._random.gauss() for _ in range(self.most)] for _ in self.sample.y])
         self.steps, self.added = [self._fit(0)], 0
         self.message = "A noise column is random numbers, with no link to `y`. Guess what one does to `R²`."
 

@@ -54,7 +54,7 @@ class Population:
     def sd_rival(self) -> float:
         return self.sigma * math.sqrt(2) / (2 * self.spread)
 
-    def draw(self, count: int, random: np.random.Generator) -> Floats:
+    def draw(self, count: int, random: "np.random.Generator") -> Floats:
         """A row of y for each sample."""
         return self.intercept + self.slope * self.x + random.normal(0, self.sigma, (count, len(self.x)))
 

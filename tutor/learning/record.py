@@ -111,6 +111,10 @@ class Record:
             self._fingerprints[dataset] = self.variant.fingerprint(dataset)
         return self._fingerprints[dataset]
 
+    def rest(self) -> None:
+        for sheet in self._sheets.values():
+            sheet.rest()
+
     def sheet(self, dataset: str) -> Sheet:
         fingerprint = self.fingerprint(dataset)
         if fingerprint not in self._sheets:

@@ -72,6 +72,7 @@ class Run:
     def go(self, index: int) -> None:
         """Move to a step. Call `save_place` once it is on screen, so that no page turn waits for the disk."""
         self.record.catch_up()
+        self.record.rest()
         self._turn_to(index)
         self.draft = ""
 

@@ -40,6 +40,10 @@ class DataSet:
 
     @cached_property
     def table(self) -> "Table":
+        """For displaying. A model needs the table only once, and does not keep it."""
+        return self._read()
+
+    def _read(self) -> "Table":
         from tutor.data.formula import parse_formula
         from tutor.data.reader import read_table
 
@@ -56,7 +60,7 @@ class DataSet:
     def _fixed(self) -> Sample:
         from tutor.data.model import build_sample
 
-        return self.points or build_sample(self.table, self.model)
+        return self.points or build_sample(self._read(), self.model)
 
     def sample(self, seed: int, asked: Sequence[Ref]) -> Sample:
         """The data. Generated ones avoid values that would hide a mistake in the `asked` quantities."""

@@ -91,6 +91,10 @@ class Sheet:
         self._work.entries.update((ref, each) for ref, each in entries.items() if ref not in changed)
         self._usable = {ref: value for ref, value in self._usable.items() if ref not in changed}
 
+    def rest(self) -> None:
+        """Free the memory that only makes the next few marks quicker."""
+        self._work.rest()
+
     def knows(self, ref: Ref) -> bool:
         return ref in self._known
 

@@ -91,7 +91,11 @@ class Work:
         for ref in sorted(placed, key=lambda ref: self.entries[ref][0].order)[: _VALUES_KEPT // 4]:
             del self.entries[ref]
             self._carried.pop(ref, None)
-        self._search = Search(self.problem, self.entries)
+        self.rest()
+
+    def rest(self) -> None:
+        """Let go of what was worked out, which can be worked out again."""
+        self._search, self._hidden = Search(self.problem, self.entries), {}
 
     def _is_exact(self, ref: Ref, reading: Reading) -> bool:
         return bool(reading.is_exactly(self.problem.exact(ref)))
