@@ -158,5 +158,7 @@ def test_a_mangled_lesson_gives_faults_on_real_lines_and_never_crashes(edits):
     text = LESSON
     for start, length, scrap in edits:
         text = text[:start] + scrap + text[start + length :]
-    faults = lint_lesson(*parse_lesson(Source(text, Path("six.md"))), seeds=1)
+    lesson, faults = parse_lesson(Source(text, Path("six.md")))
+    assert faults or lesson.source.question_ids == tuple(question.id for question in lesson.questions)
+    faults = lint_lesson(lesson, faults, seeds=1)
     assert all(1 <= fault.line <= text.count("\n") + 2 and fault.message for fault in faults)

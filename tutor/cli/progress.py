@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     learner = open_learner(args)
     sources = [*learner.course.lessons.values(), *learner.other_lessons()]
-    rows = {source.id: learner.progress(source) for source in sources}
+    rows = {row.source.id: row for row in learner.progress_of(sources)}
     if args.json:
         fields = [{"id": id_, **{name: getattr(row, name) for name in _FIELDS}} for id_, row in rows.items()]
         print(json.dumps(fields, indent=1))

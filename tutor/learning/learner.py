@@ -2,6 +2,7 @@
 
 import os
 import random
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -74,6 +75,10 @@ class Learner:
         outcomes = self.log.outcomes(source.id, start.run)
         ended = [outcomes.get(question) for question in source.question_ids]
         return Progress(source, True, ended.count(Outcome.CORRECT), ended.count(Outcome.REVEALED))
+
+    def progress_of(self, sources: Iterable[Source]) -> list[Progress]:
+        with self.log.transaction(writes=False):
+            return [self.progress(source) for source in sources]
 
     def other_lessons(self) -> list[Source]:
         """Lessons outside the course that were opened by path, and are still there."""

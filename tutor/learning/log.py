@@ -135,10 +135,10 @@ class AttemptLog:
             raise StoreError(f"Cannot use the progress file: {trouble}. ({self.path})") from None
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """Read and append as one step, with other copies of the tutor held off."""
+    def transaction(self, writes: bool = True) -> Iterator[None]:
+        """Many statements as one step, under one lock, with other copies of the tutor held off."""
         with self._explained(), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
+            self._db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
             yield
 
     def query(self, sql: str, *parameters: object) -> list[Any]:

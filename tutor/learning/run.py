@@ -157,6 +157,7 @@ class Run:
     def _mark(self, task: Task, part: Part, typed: str) -> Event:
         ref = self.checking[0] if self.checking else part.ref
         assert ref
+        # What is displayed with a question may be used by name, however the question was reached.
         self.page.numbers(part)
         decimals = None if self.checking else task.decimals
         mark = self.record.sheet(task.dataset).mark(ref, typed, decimals, self.learner.notation.aliases)

@@ -78,7 +78,7 @@ class HomeScreen(TutorScreen[None]):
         self._keys.set(keys if self._side.display else narrow)
 
     def _redraw(self, _: object = None) -> None:
-        everything = [self.learner.progress(source) for source in self.sources]
+        everything = self.learner.progress_of(self.sources)
         self._next = self.learner.next_lesson()
         verb = "Continue" if any(progress.started for progress in everything) else "Start"
         first = (

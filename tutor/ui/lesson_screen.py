@@ -22,6 +22,10 @@ from tutor.ui.reference_screen import SHORTCUTS, ReferenceScreen
 READING_SECONDS = 0.35
 _PROGRESS_CELLS = 12
 _NARROW = 60
+_ANSWERING = (("enter", "check"), ("question_mark", "hint"))
+_MOVES = (("ctrl+n", "skip"), ("ctrl+p", "back"))
+_WAYS_OUT = (("ctrl+g", "help"), ("escape", "leave"))
+_DATA = ("ctrl+d", "data, tables")
 
 
 class LessonScreen(TutorScreen[bool]):
@@ -107,33 +111,14 @@ class LessonScreen(TutorScreen[bool]):
 
     def _keys(self) -> list[tuple[str, str]]:
         if self.app.size.width < _NARROW:
-            return [
-                ("enter", "ok"),
-                ("ctrl+g", "help"),
-                ("escape", "leave"),
-                ("ctrl+n", "skip"),
-                ("ctrl+p", "back"),
-            ]
+            return [("enter", "ok"), *_WAYS_OUT, *_MOVES]
         if not self.run.awaits_answer:
-            first = [("enter", "go on"), ("ctrl+p", "back"), ("ctrl+o", "outline")]
+            first = [("enter", "go on"), _MOVES[1], ("ctrl+o", "outline"), _DATA]
+        elif self.run.awaits_number:
+            first = [*_ANSWERING, *_MOVES, _DATA]
         else:
-            pick = [] if self.run.awaits_number else [("up", "choose")]
-            first = [
-                *pick,
-                ("enter", "check"),
-                ("question_mark", "hint"),
-                ("ctrl+n", "skip"),
-                ("ctrl+p", "back"),
-            ]
-        data = [("ctrl+d", "data, tables")] if self.run.awaits_number or not self.run.awaits_answer else []
-        return [
-            *first,
-            *data,
-            ("ctrl+g", "help"),
-            ("escape", "leave"),
-            ("ctrl+f", "formulas"),
-            ("ctrl+r", "results"),
-        ]
+            first = [("up", "choose"), *_ANSWERING, *_MOVES]
+        return [*first, *_WAYS_OUT, ("ctrl+f", "formulas"), ("ctrl+r", "results")]
 
     async def take_key(self, event: events.Key) -> None:
         key, index = event.key, self.run.page.index
@@ -162,7 +147,7 @@ class LessonScreen(TutorScreen[bool]):
             self.view.scroll_by_key(key)
 
     def take_paste(self, text: str) -> None:
-        if self.run.awaits_number:
+        if self.run.awaits_number and time.monotonic() >= self.deaf_until:
             self.editor.put(text)
             self.view.remake()
 
@@ -225,25 +210,17 @@ class LessonScreen(TutorScreen[bool]):
             self._after_feedback(self.run.hint(), before)
 
     def _submit(self) -> None:
-        typed = (
-            self.editor.value
-            if self.run.awaits_number
-            else ""
-            if self.picked is None
-            else str(self.picked + 1)
-        )
-        if self.feedback and self.feedback.tone == "wrong" and self.feedback.typed == typed.strip():
+        if self.run.awaits_number:
+            typed, how = self.editor.value.strip(), "Type a number or a sum, such as 7/2"
+        else:
+            typed, how = "" if self.picked is None else str(self.picked + 1), "Choose with ↑↓ or a number"
+        if self.feedback and self.feedback.tone == "wrong" and self.feedback.typed == typed:
             # The same wrong answer again is a stray Enter, not another slip.
             return
-        if typed.strip():
+        if typed:
             before = self._draft_key
             self._after_feedback(self.run.answer(typed), before)
         elif self.feedback is None:
-            how = (
-                "Type a number or a sum, such as 7/2"
-                if self.run.awaits_number
-                else "Choose with ↑↓ or a number"
-            )
             self.feedback = Feedback("hint", "", f"{how}, then press Enter. ? gives a hint.")
             self._redraw()
 

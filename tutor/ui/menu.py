@@ -9,6 +9,8 @@ from textual.app import ComposeResult
 from tutor.ui.chrome import KeyBar, TitleBar, TutorScreen
 from tutor.ui.lines import Lines, clickable, scroll_step
 
+_WIDEST = 116
+
 
 class Menu(Lines):
     """Rows are a label and a detail at the right; None is a gap."""
@@ -42,22 +44,26 @@ class Menu(Lines):
         width, height = self.size
         if not width:
             return
-        width = min(width, 116)
-        lines = []
-        for index, row in enumerate(self.rows):
-            line = Text()
-            if row:
-                label, detail = row
-                line = Text.assemble("▸ " if index == self.cursor else "  ", label)
-                line.truncate(max(1, width - detail.cell_len - 2), overflow="ellipsis", pad=True)
-                line = Text.assemble(line, " ", detail, " ")
-                if index == self.cursor:
-                    line = Text.assemble((line.plain, "bold reverse cyan"))
-                line.stylize(clickable(f"row:{index}"))
-            lines.append(line)
         margin = int(height > 2)
         top = min(max(self.first_visible, self.cursor + margin + 1 - height), self.cursor - margin)
-        self.show(lines, max(0, top))
+        top = max(0, min(top, len(self.rows) - height))
+        # Only the rows in view are drawn; a long course has many more.
+        lines = [Text()] * len(self.rows)
+        for index, row in enumerate(self.rows[top : top + height], top):
+            lines[index] = self._line(index, *row, min(width, _WIDEST)) if row else Text()
+        self.show(lines, top)
+
+    def _line(self, index: int, label: Text, detail: Text, width: int) -> Text:
+        line = Text.assemble("▸ " if index == self.cursor else "  ", label)
+        line.truncate(max(1, width - detail.cell_len - 2), overflow="ellipsis", pad=True)
+        line = Text.assemble(line, " ", detail, " ")
+        if index == self.cursor:
+            line = Text.assemble((line.plain, "bold reverse cyan"))
+        line.stylize(clickable(f"row:{index}"))
+        return line
+
+    def scroll_lines(self, count: int) -> None:
+        self._move_to(self.cursor + count)
 
 
 class MenuScreen(TutorScreen[int | None]):
