@@ -63,7 +63,8 @@ class Menu(Lines):
         return line
 
     def scroll_lines(self, count: int) -> None:
-        self._move_to(self.cursor + count)
+        """The wheel is the arrow keys, so that a screen which follows the cursor keeps up."""
+        self.app.post_message(events.Key("down" if count > 0 else "up", None))
 
 
 class MenuScreen(TutorScreen[int | None]):
