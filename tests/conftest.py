@@ -21,6 +21,7 @@ def home(tmp_path, monkeypatch):
     """No test touches the real user's progress."""
     folder = tmp_path / "home"
     monkeypatch.setenv("OLSTUTOR_HOME", str(folder))
+    monkeypatch.delenv("LC_ALL", raising=False)
     return folder
 
 

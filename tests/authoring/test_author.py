@@ -174,3 +174,8 @@ async def test_a_preview_reloads_on_save_and_outlives_a_broken_one(course):
             await app.screen.reload_if_changed()
             await pilot.pause()
             assert words in screen_text(app)
+
+
+def test_a_key_is_spelled_out_in_an_ascii_locale(olstutor, course, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
+    assert "xbar = sum x / n = 345 / 6 = 57.5" in olstutor("author", "key", course / "01-six.md").out

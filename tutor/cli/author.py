@@ -12,7 +12,7 @@ from tutor.cli.session import add_course_option, open_learner, wants_plain
 from tutor.errors import TutorError
 from tutor.lesson.course import builtin_folder, load_course
 from tutor.stats.notation import SCHEMES, Notation
-from tutor.text import nearest, plural, printable
+from tutor.text import nearest, needs_ascii, plural, printable
 
 if TYPE_CHECKING:
     from tutor.lesson.parser import Lesson
@@ -110,7 +110,7 @@ def _lint(args: argparse.Namespace) -> int:
     if not count:
         raise TutorError("There are no lessons there. They are files whose names end in .md.")
     for finding in findings:
-        print(printable(str(finding)).replace("`", ""))
+        print(Notation(ascii=needs_ascii()).glyphs(printable(str(finding))))
     print(f"{plural(len(findings), 'problem')} in {plural(count, 'lesson')}.", file=sys.stderr)
     return int(bool(findings))
 
@@ -120,7 +120,7 @@ def _key(args: argparse.Namespace) -> None:
     from tutor.lesson.placeholders import fill
     from tutor.lesson.variant import Variant
 
-    lesson, notation = _lesson(args), Notation(args.notation)
+    lesson, notation = _lesson(args), Notation(args.notation, needs_ascii())
     variant = Variant(lesson, open_learner(args).seed(lesson.id) if args.seed is None else args.seed)
     for number, (task, answers) in enumerate(answer_key(variant), 1):
         if not args.answers:
@@ -146,7 +146,7 @@ def _preview(args: argparse.Namespace) -> int | None:
 
     lesson = _lesson(args)
     learner = Learner(AttemptLog(None), Course([]))
-    learner.notation = Notation(args.notation)
+    learner.notation = Notation(args.notation, needs_ascii())
     preview = learner.open(lesson, args.seed)
     preview.go(_first_step(lesson, args.page))
     if wants_plain(args):

@@ -13,7 +13,7 @@ from tutor.errors import TutorError
 from tutor.marking.verdict import Verdict
 from tutor.stats.notation import SCHEMES, Notation
 from tutor.stats.ref import Ref
-from tutor.text import printable
+from tutor.text import needs_ascii, printable
 
 if TYPE_CHECKING:
     from tutor.marking.paper import Answer, Marked
@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
         )
     from tutor.marking.paper import mark_paper
 
-    is_ascii = not args.json and "utf" not in (sys.stdout.encoding or "").lower()
+    is_ascii = not args.json and needs_ascii()
     notation = Notation(args.notation, is_ascii)
     answers, alpha = _read_answers(args.answers, args.alpha, notation)
     marks = mark_paper(load_sample(args), answers, alpha, notation)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from tutor.cli.data_options import add_data_options, load_model
 from tutor.errors import TutorError
 from tutor.stats.notation import Notation
+from tutor.text import needs_ascii
 
 if TYPE_CHECKING:
     from tutor.plots.plot import Plot
@@ -64,7 +65,7 @@ def run(args: argparse.Namespace) -> None:
     problem = Problem(sample, args.alpha)
     located = [model.point(point) for point in points]
     forecasts = [forecast(problem.fit, *each, args.alpha) for each in located]
-    notation = Notation(ascii=args.ascii or "utf" not in (sys.stdout.encoding or "").lower())
+    notation = Notation(ascii=args.ascii or needs_ascii())
     width = max(40, shutil.get_terminal_size().columns)
     tables = _tables(problem, forecasts, args.robust, width, notation)
     if args.no_plots:

@@ -8,6 +8,7 @@ from pathlib import Path
 from tutor.learning.learner import Learner, local_log_path
 from tutor.learning.log import AttemptLog
 from tutor.lesson.course import load_course
+from tutor.text import needs_ascii
 
 
 def add_course_option(parser: argparse.ArgumentParser) -> None:
@@ -25,12 +26,7 @@ def add_session_options(parser: argparse.ArgumentParser) -> None:
 def open_learner(args: argparse.Namespace) -> Learner:
     course = load_course(getattr(args, "course", None))
     learner = Learner(AttemptLog(local_log_path()), course)
-    # LC_ALL=C asks for ASCII, though Python itself would go on writing UTF-8.
-    has_unicode = "utf" in (sys.stdout.encoding or "").lower() and os.environ.get("LC_ALL") not in (
-        "C",
-        "POSIX",
-    )
-    if getattr(args, "ascii", False) or not has_unicode:
+    if getattr(args, "ascii", False) or needs_ascii():
         learner.notation = learner.notation._replace(ascii=True)
     return learner
 

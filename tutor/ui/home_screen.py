@@ -104,7 +104,7 @@ class HomeScreen(TutorScreen[None]):
             bar = [Text.assemble(("█" * filled, "green"), ("─" * (_BAR_CELLS - filled), "dim"))]
         else:
             words, bar = (
-                "Welcome. Press Enter to begin. Mistakes are expected here: they cost nothing.",
+                "Welcome. Press Enter to begin. Mistakes are expected: try as often as you like.",
                 [],
             )
         saved = Text.assemble(("Every answer is saved as you go.", "dim"))

@@ -12,6 +12,7 @@ from tutor.classroom.board.widgets import BoardScreen
 from tutor.classroom.store import ClassStore
 from tutor.errors import TutorError
 from tutor.stats.notation import Notation
+from tutor.text import needs_ascii
 from tutor.ui.base_app import BaseApp
 
 _ROUND_SECONDS = 1.0
@@ -53,7 +54,7 @@ class BoardApp(BaseApp):
 def watch(store: ClassStore, projector: bool, ascii_only: bool) -> int:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise TutorError("The board needs a terminal. For a table, use olstutor class export.")
-    ascii_only = ascii_only or "utf" not in sys.stdout.encoding.lower()
+    ascii_only = ascii_only or needs_ascii()
     app = BoardApp(Room(store), projector, Notation(ascii=ascii_only))
     app.run()
     return app.return_code or 0
