@@ -118,6 +118,11 @@ def test_yaml_tricks_are_faults(body):
         lesson_from(f"{FRONT}## P\n```question q\n{body}\nanswer: b\n```\n")
 
 
+def test_emphasis_nested_too_deep_is_refused(olstutor, tmp_path):
+    folder = write_course(tmp_path / "course", f"{FRONT}## P\n\n{'*' * 3000}a{'*' * 3000}\n")
+    assert "20 deep" in olstutor("learn", "six", "--course", folder).err
+
+
 def test_an_oversized_lesson_is_refused(tmp_path):
     with pytest.raises(TutorError, match="limit"):
         load_course(write_course(tmp_path / "course", LESSON + "words " * 100_000))

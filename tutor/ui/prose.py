@@ -6,10 +6,12 @@ from functools import cache, lru_cache
 from io import StringIO
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from rich.console import Console
 from rich.text import Text
 
+from tutor.errors import TutorError
 from tutor.stats.notation import Notation
 from tutor.text import printable
 from tutor.ui.tables import align
@@ -19,12 +21,19 @@ _STYLES = {"strong": "bold", "em": "italic", "link": "underline"}
 # Stands in for the spaces of a short formula while it is wrapped, so that it stays on one line.
 _GLUE = "\ue000"
 _LONGEST_UNBROKEN = 34
+_DEEPEST = 20
 _CONSOLE = Console(file=StringIO())
 
 
 @cache
 def _parser() -> MarkdownIt:
     return MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
+def _tree(tokens: Sequence[Token]) -> list[SyntaxTreeNode]:
+    if any(child.level > _DEEPEST for token in tokens for child in token.children or ()):
+        raise TutorError(f"This lesson nests emphasis more than {_DEEPEST} deep, which cannot be shown.")
+    return SyntaxTreeNode(tokens).children
 
 
 def _maths(text: str) -> tuple[str, str]:
@@ -105,9 +114,9 @@ def _block(node: SyntaxTreeNode, width: int) -> list[Text]:
 
 @lru_cache(maxsize=128)
 def markdown_lines(text: str, width: int, notation: Notation) -> tuple[Text, ...]:
-    return tuple(_blocks(SyntaxTreeNode(_parser().parse(notation.document(text))).children, width))
+    return tuple(_blocks(_tree(_parser().parse(notation.document(text))), width))
 
 
 def markdown_inline(text: str, notation: Notation) -> Text:
     """An author's short text, such as a choice, ready for `wrap`."""
-    return _inline(SyntaxTreeNode(_parser().parseInline(notation.markdown(text))).children)
+    return _inline(_tree(_parser().parseInline(notation.markdown(text))))
