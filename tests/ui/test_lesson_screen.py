@@ -1,3 +1,4 @@
+import gc
 import re
 from contextlib import asynccontextmanager
 
@@ -213,3 +214,13 @@ async def test_a_lab_in_a_lesson_takes_keys_and_clicks_where_they_are_drawn(tmp_
         assert screen_text(app).splitlines()[5][40] != " " and re.search(r"n +7", screen_text(app))
         await pilot.press("u")
         assert re.search(r"n +6", screen_text(app))
+
+
+async def test_garbage_collection_resumes_after_the_first_frame(course):
+    gc.disable()
+    try:
+        async with TutorApp(new_learner(course)).run_test() as pilot:
+            await pilot.pause()
+            assert gc.isenabled()
+    finally:
+        gc.enable()

@@ -1,5 +1,6 @@
 """The tutor as a Textual app."""
 
+import gc
 from collections.abc import Callable
 from typing import Any
 
@@ -30,6 +31,9 @@ class TutorApp(BaseApp):
     async def on_mount(self) -> None:
         if self._start:
             await self.push_screen(self._start(), lambda _: self.exit())
+
+    def on_ready(self) -> None:
+        self.call_after_refresh(gc.enable)
 
 
 def run_app(learner: Learner, start: Callable[[], Screen[Any]] | None = None, hosted: bool = False) -> int:
