@@ -135,3 +135,8 @@ def test_lesson_3_takes_a_rounded_slope_into_the_intercept(olstutor):
     typed = [*key[: key.index("0.964381122")], "0.96", "191.95", "81.3"]
     out = " ".join(olstutor("learn", "slope-intercept", "--seed", 1, stdin="\n".join(typed)).out.split())
     assert "b = 0.96 Right" in out and "a = 81.3 Right" in out and "a = 191.95 Not yet. You added b·x̄" in out
+
+
+def test_plain_mode_loads_no_textual():
+    script = "import sys, tutor.ui.plain.home; print('textual' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"

@@ -13,6 +13,7 @@ from string import Template
 from tutor.lesson.course import builtin_folder
 from tutor.lesson.datasets import MAIN, DataSet
 from tutor.lesson.parser import Lesson, load_lesson
+from tutor.lesson.placeholders import unbraced
 from tutor.lesson.source import Source, read_source
 from tutor.plots.plot import literal
 from tutor.stats.ols import Fit, fit
@@ -45,13 +46,9 @@ def _facts(fitted: Fit) -> set[str]:
     return {word for word, holds in facts.items() if holds}
 
 
-def _unbraced(text: str) -> str:
-    return text.replace("{", "{{").replace("}", "}}")
-
-
 def _name(name: str) -> str:
     """A column's name for the template's prose, where it is neither markdown nor a placeholder."""
-    return _unbraced(literal(name))
+    return unbraced(literal(name))
 
 
 def _names(sample: Sample) -> str:
@@ -61,7 +58,7 @@ def _names(sample: Sample) -> str:
 
 def _note(notice: str) -> str:
     words = " ".join(printable(notice).split())
-    return "Note: " + _unbraced(re.sub(r"([\\`*_\[\]<>&|])", r"\\\1", words))
+    return "Note: " + unbraced(re.sub(r"([\\`*_\[\]<>&|])", r"\\\1", words))
 
 
 def _symbol(position: int) -> str:

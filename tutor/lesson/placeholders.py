@@ -73,3 +73,8 @@ def fill(
         return match[0][0] if match[1] is None else _expand(match[1], variant, dataset, may_show, hidden)
 
     return PLACEHOLDER.sub(replace, text)
+
+
+def unbraced(text: str) -> str:
+    """Outside text that `fill` will give back as it is."""
+    return text.replace("{", "{{").replace("}", "}}")

@@ -12,7 +12,8 @@ from textual.screen import Screen
 from tutor.errors import TutorError
 from tutor.stats.notation import Notation
 from tutor.text import printable
-from tutor.ui.lines import Lines, clickable
+from tutor.ui.clicks import clickable
+from tutor.ui.lines import Lines
 
 if TYPE_CHECKING:
     from tutor.ui.base_app import BaseApp

@@ -13,7 +13,8 @@ from tutor.stats.notation import SCHEMES, Notation
 from tutor.text import plural
 from tutor.ui.base_app import BaseApp
 from tutor.ui.chrome import KeyBar, TitleBar, TutorScreen
-from tutor.ui.lines import Lines, clickable
+from tutor.ui.clicks import clickable
+from tutor.ui.lines import Lines
 from tutor.ui.menu import Menu, MenuScreen
 
 _TOOLS = {

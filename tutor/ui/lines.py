@@ -1,7 +1,6 @@
 """A widget for text that is already laid out. It repaints only what changed, and scrolls by itself."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from io import StringIO
 from typing import TypeAlias
 
@@ -14,18 +13,14 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
+from tutor.ui.clicks import clickable
+
 Row: TypeAlias = list[Segment]
 
 WHEEL_LINES = 2
 _MORE = Style(color="cyan", reverse=True)
 _CONSOLE = Console(file=StringIO())
 PLAIN = Style.null()
-
-
-@lru_cache(maxsize=1024)
-def clickable(key: str) -> Style:
-    """A style whose text, when clicked, acts as this key."""
-    return Style.from_meta({"key": key})
 
 
 def to_row(line: Text, width: int) -> Row:

@@ -7,7 +7,8 @@ from textual import events
 from textual.app import ComposeResult
 
 from tutor.ui.chrome import KeyBar, TitleBar, TutorScreen
-from tutor.ui.lines import Lines, clickable, scroll_step
+from tutor.ui.clicks import clickable
+from tutor.ui.lines import Lines, scroll_step
 
 _WIDEST = 116
 

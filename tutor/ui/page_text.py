@@ -7,7 +7,7 @@ from rich.text import Text
 from tutor.learning.page import Cell, Cells
 from tutor.lesson.task import Part
 from tutor.stats.notation import Notation
-from tutor.ui.lines import clickable
+from tutor.ui.clicks import clickable
 from tutor.ui.prose import label, markdown_lines, wrap
 from tutor.ui.tables import align
 

@@ -10,7 +10,8 @@ from tutor.learning.feedback import Feedback
 from tutor.learning.run import Run
 from tutor.lesson.task import Part, Task
 from tutor.stats.notation import Notation
-from tutor.ui.lines import Row, clickable, to_row
+from tutor.ui.clicks import clickable
+from tutor.ui.lines import Row, to_row
 from tutor.ui.page_text import SIGNS, fold, number_lines, table_lines
 from tutor.ui.prose import label, markdown_inline, styled, wrap
 

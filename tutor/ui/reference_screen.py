@@ -7,7 +7,8 @@ from textual.app import ComposeResult
 from tutor.learning.reference import CALCULATOR, REFERENCES, Reference
 from tutor.learning.run import Run
 from tutor.ui.chrome import KeyBar, TitleBar, TutorScreen
-from tutor.ui.lines import Lines, clickable
+from tutor.ui.clicks import clickable
+from tutor.ui.lines import Lines
 from tutor.ui.page_text import body_lines
 
 _HELP = f"""\

@@ -18,7 +18,8 @@ from tutor.learning.study_data import (
 from tutor.stats.sample import Sample
 from tutor.ui.answer_box import AnswerBox
 from tutor.ui.chrome import KeyBar, TitleBar
-from tutor.ui.lines import Lines, clickable
+from tutor.ui.clicks import clickable
+from tutor.ui.lines import Lines
 from tutor.ui.prose import styled, wrap
 from tutor.ui.study_picker import PickerScreen
 from tutor.ui.study_start import StartScreen

@@ -11,7 +11,8 @@ from tutor.stats.notation import Notation
 from tutor.stats.quantities import QUANTITIES
 from tutor.text import printable
 from tutor.ui.chrome import KeyBar, TitleBar, TutorScreen
-from tutor.ui.lines import Lines, clickable
+from tutor.ui.clicks import clickable
+from tutor.ui.lines import Lines
 
 _UNSEEN = Text()
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from tutor.errors import TutorError
 from tutor.lesson.block import QuestionBlock, TableBlock
+from tutor.lesson.placeholders import unbraced
 from tutor.lesson.settings import Settings
 from tutor.lesson.task import Grid, Part
 from tutor.stats.problem import is_column
@@ -44,7 +45,7 @@ def _file_cell(text: str) -> str:
     """As written, less the float noise that exports leave, as in 10.899999618530273."""
     if re.fullmatch(r"-?\d{1,7}\.\d{9,20}", text):
         return show_number(float(f"{float(text):.7g}"))
-    return printable(text).replace("`", "'").replace("{", "{{").replace("}", "}}")
+    return unbraced(printable(text).replace("`", "'"))
 
 
 class DataTable(TableBlock):

@@ -7,7 +7,7 @@ from tutor.learning.standing import state_of, tally, to_revisit
 from tutor.lesson.task import Part, Task
 from tutor.plots.plot import Plot
 from tutor.ui.plain.lab import play_lab
-from tutor.ui.plain.terminal import Terminal
+from tutor.ui.plain.terminal import Leave, Terminal
 from tutor.ui.prose import markdown_inline, wrap
 
 _HELP = f"""\
@@ -24,10 +24,6 @@ Type an answer, or one of these words:
 {CALCULATOR}
 """
 _LOOK_UPS = {name.lower(): reference for name, reference in REFERENCES.items()}
-
-
-class _Leave(Exception):
-    """Input ended, or the learner quit."""
 
 
 class _Player:
@@ -56,17 +52,11 @@ class _Player:
                 return move
         is_lab = page.figure and not isinstance(page.figure, Plot)
         while terminal.interactive and not was_open and not is_lab:
-            if not (line := self._read("[Enter to go on] ")):
+            if not (line := self.terminal.require("[Enter to go on] ")):
                 break
             if not self._look_up(line.lower()) and (move := self._move(line.lower())) is not None:
                 return move
         return page.index + 1
-
-    def _read(self, prompt: str) -> str:
-        line = self.terminal.ask(prompt)
-        if line is None or line.lower() in ("quit", "exit"):
-            raise _Leave
-        return line
 
     def _show_figure(self) -> None:
         figure = self.run.page.figure
@@ -78,7 +68,7 @@ class _Player:
         elif not self.terminal.interactive:
             self.terminal.say(figure.demonstration())
         elif not play_lab(figure, self.terminal):
-            raise _Leave
+            raise Leave
 
     def _authored(self, text: str, prefix: str = "") -> None:
         words = markdown_inline(self.run.page.fill(text), self.run.learner.notation)
@@ -105,7 +95,9 @@ class _Player:
 
     def _take_line(self, task: Task, part: Part) -> int | None:
         run = self.run
-        line = self._read(f"{run.asking} = " if part.ref else f"Your choice (1 to {len(part.choices)}): ")
+        line = self.terminal.require(
+            f"{run.asking} = " if part.ref else f"Your choice (1 to {len(part.choices)}): "
+        )
         word = line.lower()
         if (move := self._move(word)) is not None:
             return move
@@ -166,7 +158,7 @@ def play(run: Run, terminal: Terminal, summary: bool = True) -> bool:
         while (index := player.step()) < len(run.lesson.steps):
             run.go(index)
             run.save_place()
-    except _Leave:
+    except Leave:
         terminal.say("Your work is saved.")
         return False
     if summary:

@@ -18,18 +18,7 @@ from tutor.learning.study_data import (
 from tutor.stats.sample import Sample
 from tutor.text import plural
 from tutor.ui.plain.lesson import play
-from tutor.ui.plain.terminal import Terminal
-
-
-class _Leave(Exception):
-    """Input ended, or the learner quit."""
-
-
-def _ask(terminal: Terminal, prompt: str) -> str:
-    line = terminal.ask(prompt)
-    if line is None or line.lower() in ("quit", "exit"):
-        raise _Leave
-    return line
+from tutor.ui.plain.terminal import Leave, Terminal
 
 
 def _type_points(terminal: Terminal) -> Table:
@@ -41,7 +30,7 @@ def _type_points(terminal: Terminal) -> Table:
         )
     lines: list[str] = []
     try:
-        while line := _ask(terminal, f"line {len(lines) + 1}> "):
+        while line := terminal.require(f"line {len(lines) + 1}> "):
             lines = typed_lines([*lines, line]) if line.lower() != "undo" else lines[:-1]
     finally:
         keep_typed(terminal.learner, lines or earlier)
@@ -59,11 +48,11 @@ def _pick_columns(terminal: Terminal, table: Table) -> Sample:
     for number, name in numbered.items():
         terminal.write(f"{number:>3}. {name}: {'  '.join(first_values(table, name)[:4])}")
     terminal.say("Choose by number or name, or type a whole model, such as price ~ age.")
-    line = _ask(terminal, "The response, y: ")
+    line = terminal.require("The response, y: ")
     if "~" in line:
         return build_sample(table, line)
     response = column(line)
-    line = _ask(terminal, "The regressor, x (commas between several): ")
+    line = terminal.require("The regressor, x (commas between several): ")
     return sample_from(table, response, [line] if line in names else list(map(column, line.split(","))))
 
 
@@ -85,5 +74,5 @@ def choose_and_study(terminal: Terminal, opener: Opener, table: Table | None) ->
     """Pick columns from the table, or type points if there is none, and then take the analysis."""
     try:
         play(_open(terminal, opener, table), terminal)
-    except _Leave:
+    except Leave:
         return

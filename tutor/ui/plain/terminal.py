@@ -16,6 +16,10 @@ from tutor.ui.prose import styled, wrap
 _WIDEST = 79
 
 
+class Leave(Exception):
+    """Input ended, or the learner quit."""
+
+
 class Terminal:
     def __init__(self, learner: Learner) -> None:
         self.learner = learner
@@ -46,3 +50,10 @@ class Terminal:
         if not self.interactive or not line:
             self.write(line.strip()[: self.width])
         return line.strip().removeprefix("\ufeff") if line else None
+
+    def require(self, prompt: str) -> str:
+        """One line of input, or Leave."""
+        line = self.ask(prompt)
+        if line is None or line.lower() in ("quit", "exit"):
+            raise Leave
+        return line
