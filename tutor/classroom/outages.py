@@ -3,7 +3,6 @@
 import math
 import time
 from contextlib import suppress
-from pathlib import Path
 
 from tutor.classroom.events import ClassEvent, ClassEventKind
 from tutor.classroom.store import ClassStore
@@ -17,17 +16,13 @@ RETURN_SECONDS = 30.0
 Outage = tuple[float, float]
 
 
-def _heartbeat(store: ClassStore) -> Path:
-    return store.folder / "heartbeat"
-
-
 def record_outage(store: ClassStore, start: float, end: float, reason: str = "") -> None:
     store.append(ClassEvent(ClassEventKind.OUTAGE, detail={"start": start, "end": end, "reason": reason}))
 
 
 def _silence(store: ClassStore, longer_than: float) -> tuple[Outage, ...]:
     with suppress(FileNotFoundError):
-        if (now := time.time()) - (last := _heartbeat(store).stat().st_mtime) > longer_than:
+        if (now := time.time()) - (last := store.heartbeat_path.stat().st_mtime) > longer_than:
             return ((last, now),)
     return ()
 
@@ -38,13 +33,13 @@ def unrecorded(store: ClassStore) -> tuple[Outage, ...]:
 
 
 def is_served(store: ClassStore) -> bool:
-    return _heartbeat(store).exists() and not unrecorded(store)
+    return store.heartbeat_path.exists() and not unrecorded(store)
 
 
 def _beat(store: ClassStore, missed: tuple[Outage, ...]) -> None:
     for start, end in missed:
         record_outage(store, start, end)
-    _heartbeat(store).touch(mode=0o600)
+    store.heartbeat_path.touch(mode=0o600)
 
 
 def note_start(store: ClassStore) -> None:

@@ -50,6 +50,7 @@ class ClassStore:
         self.term_path = folder / "term.yaml"
         self.host_key_path = folder / "host_key"
         self.errors_path = folder / "errors.log"
+        self.heartbeat_path = folder / "heartbeat"
         self.locks_folder = folder / "online"
         self._database = ClassDatabase(self.path)
 

@@ -12,6 +12,7 @@ from rich.text import Text
 from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.css.stylesheet import Stylesheet
 from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.widget import AwaitMount
@@ -29,6 +30,8 @@ APOLOGY = (
     "Sorry, the tutor hit a fault of its own and had to stop. Your work is saved: start it again to go on."
 )
 _KEY_NAMES = {"escape": "esc", "question_mark": "?", "slash": "/", "up": "↑", "down": "↓"}
+# One for each kind of app, so that a forked tutor finds its CSS parsed.
+_stylesheets: dict[type, Stylesheet] = {}
 
 
 class BaseApp(App[None], inherit_bindings=False):
@@ -52,8 +55,13 @@ class BaseApp(App[None], inherit_bindings=False):
         # The traceback of any fault that ended the app.
         self.crash_report = ""
         self._cursor_shown = False
+        self._followed_revision = 0
         self.register_theme(THEME)
-        self.theme = THEME.name
+        # Assigning the theme would have all the CSS parsed a second time.
+        self.set_reactive(App.theme, THEME.name)
+        if type(self) not in _stylesheets:
+            _stylesheets[type(self)] = Stylesheet(variables=self.get_css_variables())
+        self.stylesheet = _stylesheets[type(self)]
 
     def get_driver_class(self) -> type[Driver]:
         if sys.platform == "win32":
@@ -79,9 +87,12 @@ class BaseApp(App[None], inherit_bindings=False):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.leave, 128 + signal.SIGTERM)
 
     def _poll_host(self) -> None:
+        if (revision := self.host.revision()) == self._followed_revision:
+            return
         if self.screen_stack and isinstance(self.screen, TutorScreen):
             with self.screen.errors_shown():
                 self.screen.follow_host()
+                self._followed_revision = revision
 
     async def on_event(self, event: events.Event) -> None:
         """Finish with each key before taking the next.

@@ -42,7 +42,7 @@ class QuickAction(NamedTuple):
 
 
 class Host:
-    # How often the app asks again for notices and holds; never, if None.
+    # How often the app asks for the `revision`; never, if None.
     poll_seconds: float | None = None
     # What the learner is working on, while they are.
     run: "Run | None" = None
@@ -52,6 +52,10 @@ class Host:
     own_files = False
     # The activity that plain mode is in.
     open_word = ""
+
+    def revision(self) -> int:
+        """Changes whenever the activities, notices or locks may have."""
+        return 0
 
     def activities(self) -> Sequence[Activity]:
         return ()

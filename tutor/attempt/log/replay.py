@@ -105,6 +105,8 @@ class Replay:
     def read(self, log: AttemptLog) -> list[Event]:
         """Returns the new events, if the detail is everything."""
         newest = log.query("SELECT coalesce(max(id), 0) FROM events")[0][0]
+        if newest == self.last_id:
+            return []
         new, span = "id > ? AND id <= ? AND time <= ?", (self.last_id, newest, self._until)
         where, values = new, list[object](span)
         if self._lessons:

@@ -175,6 +175,11 @@ class AttemptLog:
         )
         return {question: ended for question, ended in dict(rows).items() if ended != Outcome.REOPENED}
 
+    def lessons_scored_after(self, event_id: int) -> list[str]:
+        """Those with a later event that a grade is read from."""
+        rows = self.query(f"SELECT DISTINCT +lesson FROM events WHERE id > ? AND {SCORE_KINDS}", event_id)
+        return [lesson for (lesson,) in rows]
+
     def last_worked_on(self, lessons: Iterable[str]) -> str | None:
         """Which of these the learner did anything in last. What staff add to the log has an author."""
         last_run = "SELECT max(run) FROM events WHERE lesson = wanted.value"

@@ -3,7 +3,6 @@
 import math
 import time
 from contextlib import suppress
-from itertools import chain
 from typing import TYPE_CHECKING
 
 from tutor.attempt.commands import HandIn
@@ -20,7 +19,7 @@ from tutor.classroom.store import ClassStore
 from tutor.classroom.student.announcements import Announcements
 from tutor.classroom.student.set_work import Lockable, ProblemState, SetWork, locked_by
 from tutor.classroom.student.work_messages import dates_message, grade_message, refusal, rules_of
-from tutor.classroom.term.copies import stamps_of
+from tutor.classroom.term.copies import stamp_of
 from tutor.classroom.term.in_force import term_in_force
 from tutor.classroom.term.model import Assignment, AssignmentKind
 from tutor.classroom.term.policies import running_policy, started_at, stated_policy
@@ -32,7 +31,7 @@ if TYPE_CHECKING:
     from tutor.attempt.run import Run
 
 MAX_OPEN_QUERIES = 20
-# With no server to watch them, edited lessons are found only by looking.
+# Only looking finds that a message has lapsed or, with no server to watch it, that a lesson was edited.
 _REREAD_SECONDS = 60.0
 
 
@@ -53,6 +52,10 @@ class Coursework:
         self._reread_at = self._next_change = 0.0
         # Kept when an assignment is taken out of the term, so that a run of it never loses its rules.
         self._stated: dict[str, tuple[Assignment, Policy]] = {}
+        # Ids in the log whose scores have changed since they were last graded.
+        self._ungraded: set[str] = set()
+        # Goes up whenever a refresh finds anything new.
+        self.revision = 0
         self.learner = Learner(
             log, Course([]), store.secret_for(student), student.name, self.policy_for, time.time
         )
@@ -74,15 +77,21 @@ class Coursework:
 
     def _catch_up(self) -> None:
         now = time.time()
-        stamps = self.store.change_counter(), stamps_of([self.store.term_path.name], self.store.folder)
+        stamps = self.store.change_counter(), stamp_of(self.store.term_path)
         going_on = unrecorded(self.store) if self._is_served else ()
         if going_on or stamps != self._stamps or now >= self._reread_at:
             self._read_class(going_on)
             self._stamps, self._reread_at, self._next_change = stamps, now + _REREAD_SECONDS, 0.0
-        graded_to = self.replay.last_id
+        read_to = self.replay.last_id
         self.replay.read(self.log)
-        if graded_to != self.replay.last_id or not self._grader.now <= now < self._next_change:
-            self._grade(now)
+        is_current = self._grader.now <= now < self._next_change
+        self._grader.now = now
+        if not is_current:
+            self._grade_everything()
+            self.revision += 1
+        elif read_to != self.replay.last_id and (scored := self.log.lessons_scored_after(read_to)):
+            self._ungraded.update(scored)
+            self.revision += 1
 
     def _read_class(self, going_on: tuple[Outage, ...]) -> None:
         self.student = self.store.by_id(self.student.id) or self.student
@@ -91,20 +100,32 @@ class Coursework:
         self._grader = Grader(self.store, self.term, record=self.student.record)
         self._grader.outages += going_on
 
-    def _grade(self, now: float) -> None:
-        self._grader.now = now
-        self._grades = [grade for grade in self._grader.grades(self.student, self.replay) if grade]
+    def _take_in(self, grade: Grade) -> None:
+        self._grades[grade.assignment.id] = grade
         self._listed: list[SetWork] | None = None
-        times = ((*grade.schedule[:2], grade.ends, grade.marks_from) for grade in self._grades)
-        self._next_change = min((each for each in chain(*times) if each >= now), default=math.inf)
-        for grade in self._grades:
+        for moment in (*grade.schedule[:2], grade.ends, grade.marks_from):
+            if self._grader.now <= moment < self._next_change:
+                self._next_change = moment
+
+    def _grade_everything(self) -> None:
+        self._grades: dict[str, Grade] = {}
+        self._listed, self._next_change, self._ungraded = None, math.inf, set()
+        for grade in filter(None, self._grader.grades(self.student, self.replay)):
+            self._take_in(grade)
             stated = grade.assignment, stated_policy(self.term, grade.assignment, grade.schedule)
             self._stated |= dict.fromkeys((material.id for material in grade.assignment.materials), stated)
         self.learner.course = Course(
             grade.assignment.materials[0].source
-            for grade in self._grades
-            if grade.assignment.kind == AssignmentKind.LESSON and grade.schedule.opens <= now
+            for grade in self._grades.values()
+            if grade.assignment.kind == AssignmentKind.LESSON and grade.schedule.opens <= self._grader.now
         )
+
+    def _grade_new_scores(self) -> None:
+        scored = {self._stated[lesson][0].id for lesson in self._ungraded if lesson in self._stated}
+        self._ungraded.clear()
+        for name in scored & self._grades.keys():
+            if grade := self._grader.grade(self._grades[name].assignment, self.student, self.replay):
+                self._take_in(grade)
 
     def policy_for(self, lesson_id: str) -> Policy:
         """Asked at every command, so an extension or an outage counts at once."""
@@ -150,10 +171,13 @@ class Coursework:
     @property
     def listed(self) -> list[SetWork]:
         """`work`, as of the last refresh."""
+        if self._ungraded:
+            self._grade_new_scores()
         if self._listed is None:
-            quizzes = (grade for grade in self._grades if grade.assignment.kind == AssignmentKind.QUIZ)
+            grades = self._grades.values()
+            quizzes = (grade for grade in grades if grade.assignment.kind == AssignmentKind.QUIZ)
             running = [grade.assignment for grade in quizzes if self._is_under_way(grade)]
-            self._listed = [self._set_work(grade, running) for grade in self._grades]
+            self._listed = [self._set_work(grade, running) for grade in grades]
         return self._listed
 
     def work(self) -> list[SetWork]:
@@ -174,7 +198,7 @@ class Coursework:
     def rules(self, assignment_id: str) -> list[Message]:
         """What to show before the student starts. Reading them starts no clock."""
         assignment = self.find(assignment_id).assignment
-        (grade,) = (grade for grade in self._grades if grade.assignment is assignment)
+        grade = self._grades[assignment_id]
         locks = locked_by(self.term, assignment, grade.schedule.due)
         return rules_of(
             grade,
@@ -236,8 +260,8 @@ class Coursework:
 
     def lock_on(self, tool: Lockable) -> Message | None:
         """Why the tool may not be used now, if graded work is under way whose answers it would give."""
-        for work in sorted(self.work(), key=lambda work: not work.is_quiz):
-            if work.under_way and tool in locked_by(self.term, work.assignment, work.schedule.due):
+        for work in sorted((w for w in self.work() if w.under_way), key=lambda work: not work.is_quiz):
+            if tool in locked_by(self.term, work.assignment, work.schedule.due):
                 return Message.of("classroom.locked", title=work.assignment.title)
         return None
 

@@ -51,6 +51,10 @@ class ClassHost(LocalHost):
         super().__init__(coursework.learner)
         self.coursework = coursework
 
+    def revision(self) -> int:
+        self.coursework.refresh()
+        return self.coursework.revision
+
     def _set_work(self) -> list[SetWork]:
         return [work for work in self.coursework.work() if work.assignment.kind != AssignmentKind.LESSON]
 
@@ -104,9 +108,11 @@ class ClassHost(LocalHost):
     def lock(self, word: str) -> Message | None:
         if word in _NEVER_LOCKED:
             return None
+        if word in _LOCKED_AS:
+            return self.coursework.lock_on(_LOCKED_AS[word])
         if work := next((work for work in self._set_work() if _word_for(work) == word), None):
             return None if work.is_running else self.coursework.lock_on(Lockable.LESSONS)
-        return self.coursework.lock_on(_LOCKED_AS.get(word, Lockable.SOLVE))
+        return self.coursework.lock_on(Lockable.SOLVE)
 
     def withheld_lessons(self) -> Collection[str]:
         return self.coursework.withheld_lessons()

@@ -208,7 +208,7 @@ class ProblemScreen(LessonScreen):
         self._assignment = coursework.find(assignment_id).assignment
 
     def set_title(self, title: str, detail: Text | str = "") -> None:
-        if self.run.seconds_left() == 0:
+        if self.seconds_left == 0:
             detail = f"ended  {self.run.page.index + 1}/{len(self.run.lesson.steps)}"
         super().set_title(overview.problem_title(self._assignment, self.problem), detail)
 

@@ -27,16 +27,17 @@ def inside(path: Path, folder: Path) -> str:
     return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
 
 
+def stamp_of(path: Path) -> list[int]:
+    """Cheap to get, and different after this file or folder has changed."""
+    try:
+        status = path.stat()
+    except OSError:
+        return []
+    return [status.st_mtime_ns, status.st_size]
+
+
 def stamps_of(names: Iterable[str], folder: Path) -> Stamps:
-    """Cheap to get, and different after any of these files or folders has changed."""
-    stamps = {}
-    for name in names:
-        try:
-            status = (folder / name).stat()
-            stamps[name] = [status.st_mtime_ns, status.st_size]
-        except OSError:
-            stamps[name] = []
-    return stamps
+    return {name: stamp_of(folder / name) for name in names}
 
 
 def is_path(name: str) -> bool:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
-from rich.text import Text
+from rich.text import Span, Text
 
 Row: TypeAlias = list[Segment]
 
@@ -27,11 +27,18 @@ def clickable(action: str) -> Style:
 
 def to_row(line: Text, width: int) -> Row:
     """Exactly `width` cells."""
-    segments = line.render(CONSOLE) if line.spans else [Segment(line.plain)]
-    base = None if line.spans else CONSOLE.get_style(line.style or "none")
-    return Segment.adjust_line_length(
-        [Segment(s.text, s.style or base or PLAIN) for s in segments], width, PLAIN
-    )
+    return list(_rendered(line.plain, line.style, tuple(line.spans), width))
+
+
+@lru_cache(maxsize=512)
+def _rendered(plain: str, style: Style | str, spans: tuple[Span, ...], width: int) -> Row:
+    """Most lines are the same after a key as before it."""
+    if spans:
+        segments = Text(plain, style, spans=list(spans)).render(CONSOLE)
+        row = [Segment(each.text, each.style or PLAIN) for each in segments]
+    else:
+        row = [Segment(plain, CONSOLE.get_style(style or "none") or PLAIN)]
+    return Segment.adjust_line_length(row, width, PLAIN)
 
 
 def unglued(text: Text) -> Text:

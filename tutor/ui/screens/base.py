@@ -40,6 +40,7 @@ class TutorScreen(Screen[Result], inherit_bindings=False):
     """A binding with a `tooltip` is also in the menu and the help, under those words."""
 
     BINDINGS: ClassVar[list[BindingType]] = []
+    BLANK = True
     # The activity that a host must leave open for this screen to stay.
     activity = ""
     box: "AnswerBox | None" = None
@@ -96,6 +97,10 @@ class TutorScreen(Screen[Result], inherit_bindings=False):
         with self.errors_shown():
             if isinstance(event, events.Paste):
                 self.take_text(event.text)
+                return
+            # Working out the bindings would be an eighth of the cost of a key that the box takes anyway.
+            if (box := self.typing_box) and box.check_consume_key(event.key, event.character):
+                self.take_key(event)
                 return
             # Enter arrives as a line feed if it was pressed before the app had the terminal.
             bound = self.active_bindings.get("enter" if event.key == "ctrl+j" else event.key)

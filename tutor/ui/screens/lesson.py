@@ -33,6 +33,12 @@ _TICK_SECONDS = 5
 _NOTHING_TO_TYPE = "There is nothing to type here. Enter goes on."
 
 
+def _clock_words(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    return clock(seconds) if seconds <= _LAST_SECONDS else f"{math.ceil(seconds / 60)} min left"
+
+
 class LessonScreen(QuestionScreen, inherit_bindings=False):
     """Dismissed with True when the learner goes on past the last step, and False on escape."""
 
@@ -56,7 +62,9 @@ class LessonScreen(QuestionScreen, inherit_bindings=False):
         super().__init__(run)
         self.summary = summary
         self._held_enters = 0
-        self._time_was_up = self._was_running = False
+        self._was_running = False
+        # As of the clock's last tick.
+        self.seconds_left: float | None = None
 
     def on_mount(self) -> None:
         self._clock = self.set_interval(_TICK_SECONDS, self._tick, pause=True)
@@ -75,11 +83,11 @@ class LessonScreen(QuestionScreen, inherit_bindings=False):
 
     def replace_run(self, run: Run) -> None:
         self.adopt(run)
-        self.host.run, self._time_was_up = run, run.seconds_left() == 0
-        if run.seconds_left():
+        self.host.run, self.seconds_left = run, run.seconds_left()
+        if self.seconds_left:
             self._was_running = True
             self._clock.resume()
-            self._pace_the_clock(run.seconds_left())
+            self._pace_the_clock()
         self.refresh_bindings()
         self._arrive()
 
@@ -115,27 +123,27 @@ class LessonScreen(QuestionScreen, inherit_bindings=False):
         step, steps = self.run.page.index + 1, len(self.run.lesson.steps)
         filled = _PROGRESS_CELLS * step // steps
         bar = Text.assemble(("━" * filled, "cyan"), ("─" * (_PROGRESS_CELLS - filled), "dim"))
-        if (seconds := self.run.seconds_left()) is not None:
-            left = clock(seconds) if seconds <= _LAST_SECONDS else f"{math.ceil(seconds / 60)} min left"
-            bar = Text.assemble((left, "bold reverse" if seconds <= _LAST_SECONDS else "bold"), " ")
+        if (seconds := self.seconds_left) is not None:
+            style = "bold reverse" if seconds <= _LAST_SECONDS else "bold"
+            bar = Text.assemble((_clock_words(seconds), style), " ")
         elif self.app.size.width < _NARROW:
             bar = Text()
         self.set_title(self.run.lesson.title, Text.assemble(bar, f" {step}/{steps}"))
 
-    def _pace_the_clock(self, seconds: float | None) -> None:
-        if seconds is not None and seconds <= _LAST_SECONDS + _TICK_SECONDS:
+    def _pace_the_clock(self) -> None:
+        if self.seconds_left is not None and self.seconds_left <= _LAST_SECONDS + _TICK_SECONDS:
             self._countdown.resume()
         else:
             self._countdown.pause()
 
     def _tick(self) -> None:
-        seconds = self.run.seconds_left()
-        self._pace_the_clock(seconds)
-        if (seconds == 0) != self._time_was_up:
-            self._time_was_up = seconds == 0
+        before, self.seconds_left = self.seconds_left, self.run.seconds_left()
+        self._pace_the_clock()
+        if (self.seconds_left == 0) != (before == 0):
             self.redraw()
-        self._show_title()
-        if self._time_was_up and self._was_running:
+        if _clock_words(self.seconds_left) != _clock_words(before):
+            self._show_title()
+        if self.seconds_left == 0 and self._was_running:
             self.time_is_up()
 
     def time_is_up(self) -> None:
@@ -270,6 +278,7 @@ class LessonScreen(QuestionScreen, inherit_bindings=False):
 
     def _hand_in(self) -> None:
         self.send(commands.HandIn())
+        self.seconds_left = self.run.seconds_left()
         self._show_title()
         self.finish()
 

@@ -41,6 +41,7 @@ class QuestionScreen(TutorScreen[bool]):
         super().__init__()
         self.run = run
         self.box: AnswerBox = AnswerBox(hints=True)
+        self.box.disable_messages(AnswerBox.Changed)
         self.view = LessonView(PageState(run), run.notation, self._place_box)
         self.reply: Reply | None = None
         self.replied_at = -READING_SECONDS

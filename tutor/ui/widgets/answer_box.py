@@ -1,7 +1,8 @@
 """The line that answers are typed on."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from rich.style import Style
 from textual.binding import Binding, BindingType
 from textual.geometry import Offset, Region, Size
 from textual.reactive import Reactive
@@ -21,7 +22,8 @@ class AnswerBox(Input, inherit_bindings=False):
         each for each in Binding.make_bindings(Input.BINDINGS) if each.key not in _LEFT_TO_THE_SCREEN
     ]
     # The box's width never follows its text, so a key need not lay out the whole screen again.
-    virtual_size = Reactive(Size(0, 0))
+    virtual_size = Reactive(Size(0, 0), repaint=False)
+    auto_links = Reactive(False)
 
     def __init__(self, hints: bool = False) -> None:
         """With `hints`, a question mark is left to the screen."""
@@ -29,6 +31,21 @@ class AnswerBox(Input, inherit_bindings=False):
         self.cursor_blink = False
         self._hints = hints
         self.is_parked = False
+        self._part_styles: dict[tuple[object, ...], Style] = {}
+
+    def get_component_rich_style(self, *names: str, **options: Any) -> Style:
+        """Kept until the style changes. Textual works them out again after each key."""
+        if (key := (*names, *options.items())) not in self._part_styles:
+            self._part_styles[key] = super().get_component_rich_style(*names, **options)
+        return self._part_styles[key]
+
+    @property
+    def rich_style(self) -> Style:
+        return self.visual_style.rich_style
+
+    def notify_style_update(self) -> None:
+        self._part_styles = {}
+        super().notify_style_update()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not self.is_parked

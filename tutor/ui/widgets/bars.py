@@ -62,8 +62,10 @@ class KeyFooter(Footer):
         """Keys that do not fit are left off whole. The last one, which opens the menu, always stays."""
         keys = list(super().compose())
         ends = list(accumulate(map(_key_width, keys[-1:] + keys[:-1])))
-        yield from (key for key, end in zip(keys, ends[1:], strict=False) if end <= self.app.size.width)
-        yield from keys[-1:]
+        shown = [key for key, end in zip(keys, ends[1:], strict=False) if end <= self.app.size.width]
+        shown += (key.add_class("-last", update=False) for key in keys[-1:])
+        # A key would add this class itself once mounted, and so be styled twice.
+        yield from (key.add_class("-compact", update=False) for key in shown)
 
     def on_resize(self) -> None:
         self.bindings_changed(self.screen)

@@ -53,8 +53,7 @@ class LessonView(LabView):
             self.origin = Offset(1, len(rows))
             lab_rows = super().make_rows(max(1, width - 2), max(1, height - len(rows)))
             rows += ([Segment(" ", PLAIN), *row] for row in lab_rows)
-        rows += [[]] * (height - len(rows))
-        return [Segment.adjust_line_length(row, width, PLAIN) for row in rows[:height]]
+        return rows[:height]
 
     def scroll_lines(self, count: int) -> None:
         top = self.frame.first_top if self._top is None else self._top
