@@ -100,13 +100,18 @@ async def test_names_and_logins_stay_text(server, enrol, http):
     assert all("<i>" not in page and "&lt;i&gt;$x" in page for page in pages)
 
 
-async def test_a_link_holds_no_code_and_ends_with_the_login_that_it_made(tight, http):
+async def test_a_link_holds_no_code_and_is_no_use_to_whoever_finds_it_in_the_history(tight, http):
     ada, other = tight.roster[:2]
     link = urlsplit(login_link(tight.url, ada))
     fields = dict(parse_qsl(link.fragment))
     assert not link.query and ada.code.replace("-", "") not in link.geturl().replace("-", "")
     assert (await http.post(tight.url, data={**fields, "login": other.login})).status == 403
     assert (await http.post(tight.url, data={"login": ada.login, "code": fields["key"]})).status == 403
+    assert (await http.post(tight.url, data=fields)).url.name == "tutor"
+    async with http_client() as reopened_browser:
+        assert (await reopened_browser.post(tight.url, data=fields)).status == 403
+        await log_in(reopened_browser, tight.url, other)
+        assert (await reopened_browser.post(tight.url, data=fields)).status == 403
     assert (await http.post(tight.url, data=fields)).url.name == "tutor"
     await http.post(f"{tight.url}logout")
     assert "no longer works" in await (await http.post(tight.url, data=fields)).text()

@@ -42,7 +42,7 @@ _SLIP = """<section>
   <p><small>The first time, answer yes to ssh if the fingerprint is <code>{fingerprint}</code></small></p>
   {warning}
 </section>"""
-_QR = '<figure><img alt="QR code" src="{image}"><figcaption>Scan to log in</figcaption></figure>'
+_QR = '<figure><img alt="QR code" src="{image}"><figcaption>Scan for your first login</figcaption></figure>'
 _BROWSER = "\n  <p>In a browser, open <code>{url}</code></p>\n  <p>Your login <code>{login}</code></p>"
 _WARNING = "<p><small>If the browser warns you, go on if the certificate's SHA-256 is <code>{}</code></small>"
 

@@ -18,7 +18,9 @@ from tutor.serve.web.tls import fingerprint, generated_certificate, tls_context
 async def serving_browsers(manager: ClassSessionManager, options: WebOptions) -> AsyncIterator[int]:
     """Gives the port, once the slips carry the address."""
     store = manager.store
-    logins = BrowserLogins(store, store.folder / "browsers", manager.limits.browser_login_seconds)
+    logins = BrowserLogins(
+        store, store.folder / "browsers", manager.limits.browser_login_seconds, links_work_once=True
+    )
     # Cookies are shared between the ports of a machine, which may serve several classes.
     cookie_name = "olstutor-" + hashlib.sha256(f"cookie {store.setting('secret')}".encode()).hexdigest()[:8]
     # A proxy may pass its prefix on, or strip it.

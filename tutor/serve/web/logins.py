@@ -8,7 +8,6 @@ import hashlib
 import hmac
 import secrets
 import time
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -16,7 +15,6 @@ from tutor.classroom.handouts import link_key
 from tutor.classroom.people import Person
 
 _MOST_FOR_A_PERSON = 10
-_BY_LINK = "link"
 
 
 class Accounts(Protocol):
@@ -37,10 +35,13 @@ def _digest(*parts: str) -> str:
 
 
 class BrowserLogins:
-    def __init__(self, accounts: Accounts, folder: Path, unused_seconds: float) -> None:
+    def __init__(
+        self, accounts: Accounts, folder: Path, unused_seconds: float, links_work_once: bool
+    ) -> None:
         self.accounts = accounts
         self._folder = folder
         self._unused_seconds = unused_seconds
+        self._links_work_once = links_work_once
         folder.mkdir(mode=0o700, exist_ok=True)
         for path in folder.glob("*.login"):
             if not self._is_fresh(path):
@@ -51,22 +52,26 @@ class BrowserLogins:
             self._folder / f"{_digest(login.person.record)}-{_digest(login.person.code, login.cookie)}.login"
         )
 
-    def _spent_link_path(self, person: Person) -> Path:
-        return self._folder / f"{_digest(link_key(person))}.spent"
-
     def _is_fresh(self, path: Path) -> bool:
         try:
             return time.time() - path.stat().st_mtime < self._unused_seconds
         except FileNotFoundError:
             return False
 
-    def by_link(self, login: str, key: str) -> Person | None:
+    def follow_link(self, login: str, key: str, current: BrowserLogin | None) -> Person | None:
+        """A browser's history keeps the link, so once used it opens nothing that is not open already."""
         person = self.accounts.by_login(login)
-        if person and hmac.compare_digest(_digest(key), _digest(link_key(person))):
-            return None if self._spent_link_path(person).exists() else person
-        return None
+        if not (person and hmac.compare_digest(_digest(key), _digest(link_key(person)))):
+            return None
+        is_logged_in = current is not None and current.person.record == person.record
+        if self._links_work_once:
+            try:
+                (self._folder / f"{_digest(key)}.spent").touch(mode=0o600, exist_ok=is_logged_in)
+            except FileExistsError:
+                return None
+        return person
 
-    def begin(self, person: Person, by_link: bool) -> BrowserLogin:
+    def begin(self, person: Person) -> BrowserLogin:
         earlier = sorted(
             self._folder.glob(f"{_digest(person.record)}-*"), key=lambda each: each.stat().st_mtime
         )
@@ -74,7 +79,6 @@ class BrowserLogins:
             path.unlink()
         login = BrowserLogin(person, f"{person.record}.{secrets.token_urlsafe(32)}")
         self._path(login).touch(mode=0o600)
-        self._path(login).write_text(_BY_LINK if by_link else "")
         return login
 
     def find(self, cookie: str) -> BrowserLogin | None:
@@ -87,8 +91,4 @@ class BrowserLogins:
         return login
 
     def end(self, login: BrowserLogin) -> None:
-        """A link that made this login ends with it, since the browser's history may still hold the link."""
-        with suppress(FileNotFoundError):
-            if self._path(login).read_text() == _BY_LINK:
-                self._spent_link_path(login.person).touch(mode=0o600)
-            self._path(login).unlink()
+        self._path(login).unlink(missing_ok=True)

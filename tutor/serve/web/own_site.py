@@ -25,7 +25,7 @@ from tutor.serve.web.site import Site
 
 _YEAR_SECONDS = 365 * 24 * 3600
 _LIMITS = ServerLimits(idle_seconds=_YEAR_SECONDS, browser_login_seconds=_YEAR_SECONDS)
-_HOW_TO_ENTER = "Open the link that olstutor web printed. After logging out, start olstutor web again."
+_HOW_TO_ENTER = "Open the link that olstutor web printed."
 
 
 class _OwnAccount:
@@ -64,7 +64,7 @@ async def serve_own_tutor(forks: ForkClient, port: int, plain: bool, open_browse
     # Other users of this machine may have ports of their own. A secret path keeps the cookie from them.
     prefix = secrets.token_urlsafe(12)
     with tempfile.TemporaryDirectory(prefix="olstutor-") as private:
-        logins = BrowserLogins(account, Path(private), _LIMITS.browser_login_seconds)
+        logins = BrowserLogins(account, Path(private), _LIMITS.browser_login_seconds, links_work_once=False)
         app = _OwnSite(manager, logins, "olstutor").application(f"/{prefix}")
         async with listening_for_browsers(app, manager, options, None) as port:
             try:

@@ -21,7 +21,7 @@ _TERMINAL = {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
 _HEARTBEAT_SECONDS = 60
 _MAX_FORM_BYTES = 4096
 _WRONG_CODE = "That login and code do not match. Check both against your slip, and try again."
-_WRONG_LINK = "That link no longer works. Type the code from your slip instead."
+_WRONG_LINK = "That link no longer works. A QR code logs you in only once, so type the code from your slip."
 _NOTICES = {"out": "You are logged out. Your work is saved.", "idle": exit_messages.IDLE}
 
 
@@ -125,7 +125,8 @@ class Site:
         except (ValueError, LookupError):
             raise web.HTTPBadRequest from None
         name, code, key = (str(form.get(field, "")).strip() for field in ("login", "code", "key"))
-        person = self._logins.by_link(name, key) if key else self._logins.accounts.authenticate(name, code)
+        logins, earlier = self._logins, self._login_of(request)
+        person = logins.follow_link(name, key, earlier) if key else logins.accounts.authenticate(name, code)
         if not person:
             pending = pending_connection(request)
             await pending.refuse_code(self._manager.limits)
@@ -133,11 +134,11 @@ class Site:
             if pending.wrong_codes >= self._manager.limits.guesses:
                 response.force_close()
             return response
-        if (earlier := self._login_of(request)) and earlier.person.record != person.record:
+        if earlier and earlier.person.record != person.record:
             self._end_login(earlier)
         views = pages.views_for(person)
         response = _see_other("plain" if "plain" in form and "plain" in views else views[0])
-        self._set_cookie(request, response, self._logins.begin(person, by_link=bool(key)).cookie)
+        self._set_cookie(request, response, logins.begin(person).cookie)
         return response
 
     def _set_cookie(self, request: web.Request, response: web.Response, value: str) -> None:

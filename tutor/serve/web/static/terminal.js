@@ -58,8 +58,11 @@ function fit() {
   screen.replaceChildren(terminal);
   const NativeWebSocket = WebSocket;
   window.WebSocket = ClientSocket;
-  startClient();
-  window.WebSocket = NativeWebSocket;
+  try {
+    startClient();
+  } finally {
+    window.WebSocket = NativeWebSocket;
+  }
   // The keypad stands in for a touch keyboard, which would cover half of the tutor.
   if (matchMedia("(pointer: coarse)").matches) textarea().inputMode = "none";
   textarea().focus();
