@@ -2,15 +2,18 @@
 
 Half come by SSH and half by the browser's websocket, to a server with the default limits.
 
-python -m tests.bench.classroom [SIZE ...] [--seconds N]
+python -m tests.bench.classroom [SIZE ...] [--seconds N] [--spread N]
 """
 
 import argparse
 import asyncio
+import gc
 import statistics
 import sys
 import time
 from typing import NamedTuple
+
+import psutil
 
 from tests.bench.classroom_students import QUIZ, Scripted, new_class, work_for
 from tests.bench.terminal import empty_app_launch, p95, report
@@ -36,21 +39,41 @@ async def in_waves(students, act):
     return seconds[0]
 
 
-async def run_class(store, students, seconds, pause=1.0):
+def cpu_seconds(server):
+    """Of the tutors with their fork server, the front server, and the scripted students."""
+    groups = server.descendants(), [psutil.Process(server.process.pid)], [psutil.Process()]
+    return [sum(sum(process.cpu_times()[:2]) for process in group) for group in groups]
+
+
+def timings(what, seconds):
+    median = statistics.median(seconds)
+    return f"{len(seconds)} {what}, median {1000 * median:.1f} ms, p95 {1000 * p95(seconds):.1f} ms"
+
+
+async def run_class(store, students, seconds, pause=1.0, spread=1.0):
     with Server(store, "--web-port", "0") as server:
-        students = [Scripted(store, student, most_moves=seconds) for student in students]
+        students = [Scripted(store, student, seconds, spread) for student in students]
+        # A full collection here would be counted as the server's delay.
+        gc.collect()
+        gc.freeze()
         joining = await in_waves(students, lambda student: student.join(server))
         await in_waves(students, Scripted.start_work)
         await asyncio.sleep(1)
+        before = cpu_seconds(server)
         for task in await work_for(seconds, students, pause):
             task.cancel()
+        tutors, front, clients = (now - then for now, then in zip(cpu_seconds(server), before, strict=True))
         memory = [tutor_of(store, each.student).memory_full_info() for each in students]
         await asyncio.gather(*(student.client.drop() for student in students))
     echoes = [each for student in students for each in student.echoes]
     verdicts = [each for student in students for each in student.verdicts]
+    turns = [each for student in students for each in student.turns]
     print(
-        f"{len(students):>4} students: {len(echoes)} keys, echo p95 {1000 * p95(echoes):.1f} ms;"
-        f" {len(verdicts)} verdicts, p95 {1000 * p95(verdicts):.1f} ms",
+        f"{len(students):>4} students: {timings('keys', echoes)}",
+        timings("verdicts", verdicts),
+        timings("page turns", turns),
+        f"CPU seconds: tutors {tutors:.1f}, front server {front:.1f}, scripted students {clients:.1f}",
+        sep="\n" + " " * 15,
         flush=True,
     )
     # Only Linux has PSS.
@@ -58,7 +81,7 @@ async def run_class(store, students, seconds, pause=1.0):
     return Measured(joining, echoes, verdicts, memory_mib)
 
 
-async def main(sizes, seconds):
+async def main(sizes, seconds, spread):
     empty = statistics.median(empty_app_launch() for _ in range(5))
     print(f"An empty app launches in {1000 * empty:.0f} ms.")
     # One learner alone, by each transport in turn, and typing faster so as to give enough verdicts.
@@ -68,7 +91,7 @@ async def main(sizes, seconds):
     met = []
     for size in sizes:
         with new_class(size, QUIZ) as store:
-            measured = await run_class(store, store.students(), seconds)
+            measured = await run_class(store, store.students(), seconds, spread=spread)
         if size >= JOINING_AT_ONCE:
             met.append(report("30 joining at once / empty app's launch", measured.joining / empty, 10))
         met.append(report(f"Key echo p95, {size} at work / one alone", p95(measured.echoes) / echo, 3))
@@ -81,4 +104,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("sizes", nargs="*", type=int, default=[30, 300])
     parser.add_argument("--seconds", type=int, default=30, help="how long each class works")
+    parser.add_argument("--spread", type=float, default=1, help="seconds over which students start typing")
     sys.exit(not asyncio.run(main(**vars(parser.parse_args()))))

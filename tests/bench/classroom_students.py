@@ -93,10 +93,11 @@ def plan(store, student, most):
 
 
 class Scripted:
-    def __init__(self, store, student, most_moves):
-        self.student = student
+    def __init__(self, store, student, most_moves, spread=1.0):
+        """They start typing at some moment in the first `spread` seconds."""
+        self.student, self.spread = student, spread
         self.moves = plan(store, student, most_moves)
-        self.echoes, self.verdicts, self.shown = [], [], []
+        self.echoes, self.verdicts, self.turns, self.shown = [], [], [], []
 
     async def join(self, server, port=None):
         """Where the server has a web port, every second student uses it."""
@@ -125,13 +126,13 @@ class Scripted:
 
     async def work(self, pause, key_by_key=True):
         """Every answer goes into `shown` once its verdict has come to the screen."""
-        await asyncio.sleep(random.Random(self.student.id).random())
+        await asyncio.sleep(self.spread * random.Random(self.student.id).random())
         for move in self.moves:
             for key in move.keys if key_by_key else ():
                 self.echoes.append(await self._press(key, pause, _BELOW_THE_TITLE.search))
             keys = "\r" if key_by_key else move.keys + "\r"
             if not move.logged:
-                await self._press(keys, pause, _BELOW_THE_TITLE.search)
+                self.turns.append(await self._press(keys, pause, _BELOW_THE_TITLE.search))
                 continue
             self.verdicts.append(await self._press(keys, pause, lambda out: any(v in out for v in VERDICTS)))
             self.shown.append((self.student.id, *move.logged))

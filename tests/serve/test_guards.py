@@ -12,6 +12,7 @@ from tests.classroom.helpers import answers_of, exported
 from tests.serve.helpers import TIGHT_LIMITS, Client, connect, still_running, tutor_of
 from tutor.serve import exit_messages
 from tutor.serve.limits import ServerLimits
+from tutor.ui.host import HeavyWork
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -84,8 +85,8 @@ async def test_a_tutor_inherits_nothing(server, enrol):
     assert not {"INSTRUCTORS_TOKEN", "BROWSER", "HOME", "PATH", "TEXTUAL_SCREENSHOT"} & set(tutor.environ())
     assert "\x1b[36m" not in client.everything and ";36m" not in client.everything
     assert tutor.net_connections("inet") == []
-    # Its event loop has a pair of sockets of its own.
-    assert len(tutor.net_connections("unix")) == 2
+    # Its event loop has a pair of sockets of its own, and it can join each of the queues for heavy work.
+    assert len(tutor.net_connections("unix")) == 2 + len(HeavyWork)
     own = {server.store.log_path(student), server.store.lock_path(student)}
     assert {file.path for file in tutor.open_files()} == {str(path.resolve()) for path in own}
 

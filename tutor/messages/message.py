@@ -2,10 +2,17 @@
 
 import json
 from collections.abc import Mapping
+from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple, Self, TypeAlias
 
 Argument: TypeAlias = "str | int | float | Message"
+
+
+@cache
+def _templates(area: str) -> Mapping[str, str]:
+    templates: Mapping[str, str] = import_module(f"tutor.messages.wording.{area}").TEMPLATES
+    return templates
 
 
 class Message(NamedTuple):
@@ -26,8 +33,7 @@ class Message(NamedTuple):
     def worded(self) -> str:
         """Markdown in the default notation, for a `Notation` to rewrite."""
         area, _, key = self.id.partition(".")
-        template: str = import_module(f"tutor.messages.wording.{area}").TEMPLATES[key]
-        return template.format_map(
+        return _templates(area)[key].format_map(
             {
                 name: argument.worded() if isinstance(argument, Message) else argument
                 for name, argument in self.arguments.items()

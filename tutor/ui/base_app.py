@@ -55,7 +55,7 @@ class BaseApp(App[None], inherit_bindings=False):
         # The traceback of any fault that ended the app.
         self.crash_report = ""
         self._cursor_shown = False
-        self._followed_revision = 0
+        self._followed_revision: object = None
         self.register_theme(THEME)
         # Assigning the theme would have all the CSS parsed a second time.
         self.set_reactive(App.theme, THEME.name)

@@ -1,7 +1,8 @@
 """What the app and plain mode ask of whoever runs them: the learner's own machine, or a class."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tutor.errors import TutorError
@@ -41,6 +42,13 @@ class QuickAction(NamedTuple):
     asks: str = ""
 
 
+class HeavyWork(Enum):
+    """What takes several times as long as a typed key."""
+
+    ANSWER = auto()
+    PAGE = auto()
+
+
 class Host:
     # How often the app asks for the `revision`; never, if None.
     poll_seconds: float | None = None
@@ -53,9 +61,9 @@ class Host:
     # The activity that plain mode is in.
     open_word = ""
 
-    def revision(self) -> int:
+    def revision(self) -> object:
         """Changes whenever the activities, notices or locks may have."""
-        return 0
+        return None
 
     def activities(self) -> Sequence[Activity]:
         return ()
@@ -90,6 +98,10 @@ class Host:
     def hold(self, lesson_id: str, step: int) -> Message | None:
         """Why the learner may not go forward to this step (counted from 0) now, if they may not."""
         return None
+
+    def heavy_work(self, work: HeavyWork) -> AbstractContextManager[None]:
+        """A busy server makes this wait its turn."""
+        return nullcontext()
 
     def error_text(self, error: TutorError) -> str:
         """What the learner is told of an error. A server hides its own paths here."""

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from tutor.attempt.run import Run
 
 MAX_OPEN_QUERIES = 20
-# Only looking finds that a message has lapsed or, with no server to watch it, that a lesson was edited.
+# With no server to watch them, edited lessons are found only by looking.
 _REREAD_SECONDS = 60.0
 
 
@@ -54,6 +54,7 @@ class Coursework:
         self._stated: dict[str, tuple[Assignment, Policy]] = {}
         # Ids in the log whose scores have changed since they were last graded.
         self._ungraded: set[str] = set()
+        self._running: list[Assignment] = []
         # Goes up whenever a refresh finds anything new.
         self.revision = 0
         self.learner = Learner(
@@ -69,7 +70,7 @@ class Coursework:
     def refresh(self) -> None:
         """Take in the clock, the student's newest answers and whatever the instructor has changed.
 
-        Hundreds of tutors ask every second, so with nothing changed it reads and works out nothing.
+        Hundreds of tutors keep asking, so it works out only what has changed, and grades only on demand.
         While a file cannot be read, things stand as they last did; whatever needs that file says so.
         """
         with suppress(TutorError):
@@ -102,14 +103,15 @@ class Coursework:
 
     def _take_in(self, grade: Grade) -> None:
         self._grades[grade.assignment.id] = grade
-        self._listed: list[SetWork] | None = None
+        self._listed.pop(grade.assignment.id, None)
         for moment in (*grade.schedule[:2], grade.ends, grade.marks_from):
             if self._grader.now <= moment < self._next_change:
                 self._next_change = moment
 
     def _grade_everything(self) -> None:
         self._grades: dict[str, Grade] = {}
-        self._listed, self._next_change, self._ungraded = None, math.inf, set()
+        self._listed: dict[str, SetWork] = {}
+        self._next_change, self._ungraded = math.inf, set()
         for grade in filter(None, self._grader.grades(self.student, self.replay)):
             self._take_in(grade)
             stated = grade.assignment, stated_policy(self.term, grade.assignment, grade.schedule)
@@ -173,12 +175,18 @@ class Coursework:
         """`work`, as of the last refresh."""
         if self._ungraded:
             self._grade_new_scores()
-        if self._listed is None:
-            grades = self._grades.values()
-            quizzes = (grade for grade in grades if grade.assignment.kind == AssignmentKind.QUIZ)
+        if len(self._listed) < len(self._grades):
+            quizzes = (
+                grade for grade in self._grades.values() if grade.assignment.kind == AssignmentKind.QUIZ
+            )
             running = [grade.assignment for grade in quizzes if self._is_under_way(grade)]
-            self._listed = [self._set_work(grade, running) for grade in grades]
-        return self._listed
+            # Which quizzes are running bears on every line.
+            kept = self._listed if running == self._running else {}
+            self._running = running
+            self._listed = {
+                name: kept.get(name) or self._set_work(grade, running) for name, grade in self._grades.items()
+            }
+        return list(self._listed.values())
 
     def work(self) -> list[SetWork]:
         """Everything that is set for this student, in the term's order, as it stands now."""

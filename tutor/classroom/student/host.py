@@ -36,6 +36,8 @@ _LOCKED_AS = {
 }
 # Work that is further off than this, before or after, is listed only under My grades.
 _LISTED_SECONDS = 7 * DAY_SECONDS
+# With no other news, this often is enough to see that a notice has lapsed or a due time has come nearer.
+_AGEING_SECONDS = 15
 
 
 def _word_for(work: SetWork) -> str:
@@ -50,10 +52,11 @@ class ClassHost(LocalHost):
     def __init__(self, coursework: Coursework) -> None:
         super().__init__(coursework.learner)
         self.coursework = coursework
+        self._began = time.monotonic()
 
-    def revision(self) -> int:
+    def revision(self) -> object:
         self.coursework.refresh()
-        return self.coursework.revision
+        return self.coursework.revision, self.run is None, (time.monotonic() - self._began) // _AGEING_SECONDS
 
     def _set_work(self) -> list[SetWork]:
         return [work for work in self.coursework.work() if work.assignment.kind != AssignmentKind.LESSON]

@@ -128,8 +128,9 @@ class AssignmentScreen(_CourseworkScreen):
         self._clock.resume()
 
     def _tick(self) -> None:
-        if self.is_active and any(work.is_running for work in self.coursework.listed):
-            self.on_resize()
+        for work in self.coursework.listed:
+            if work.is_running and work.assignment.id == self._assignment_id:
+                self.set_title(work.assignment.title, overview.heading(work))
 
     def redraw(self) -> None:
         work, rows = self.coursework.find(self._assignment_id), []

@@ -17,6 +17,7 @@ from typing import NoReturn
 from tutor.classroom.session_lock import GRACE_SECONDS
 from tutor.serve.exit_messages import Status
 from tutor.serve.forks.fork_client import ORDER_BYTES, REPAINT
+from tutor.serve.forks.slots import HeavyWorkSlots
 from tutor.serve.identity import LoginRequest
 from tutor.ui.download import accept_downloads_on
 
@@ -25,10 +26,14 @@ _TICK_SECONDS = 0.05
 
 class ForkServer:
     def __init__(
-        self, run_child: Callable[[LoginRequest], Status], before_fork: Callable[[], None] = lambda: None
+        self,
+        run_child: Callable[[LoginRequest], Status],
+        before_fork: Callable[[], None] = lambda: None,
+        slots: HeavyWorkSlots | None = None,
     ) -> None:
         self._run_child = run_child
         self._before_fork = before_fork
+        self._slots = slots or HeavyWorkSlots()
         self._orders = socket.socket(fileno=os.dup(0))
         self._tickets: dict[int, int] = {}
         self._deadlines: dict[int, float] = {}
@@ -46,7 +51,8 @@ class ForkServer:
         self._report(0, 0)
         sources = [self._woken, self._orders]
         while self._tickets or self._orders in sources:
-            ready = select.select(sources, [], [], _TICK_SECONDS if self._deadlines else None)[0]
+            ready = select.select([*sources, *self._slots.sources], [], [], self._seconds_to_wait())[0]
+            self._slots.hand_out(ready)
             if self._woken in ready:
                 self._woken.recv(4096)
             if self._orders in ready and not self._obey():
@@ -54,6 +60,10 @@ class ForkServer:
                 for pid in self._tickets:
                     self._signal(pid, signal.SIGHUP)
             self._reap()
+
+    def _seconds_to_wait(self) -> float | None:
+        leases = [max(0, ends - time.monotonic()) for ends in self._slots.lease_ends]
+        return min([*leases, *[_TICK_SECONDS] * bool(self._deadlines)], default=None)
 
     def _obey(self) -> bool:
         """Carry out one order. False when the server has gone."""
@@ -73,6 +83,7 @@ class ForkServer:
 
     def _fork(self, ticket: int, request: LoginRequest, descriptors: list[int]) -> None:
         self._before_fork()
+        gc.freeze()
         try:
             if (pid := os.fork()) == 0:
                 self._become_child(request, *descriptors)
@@ -90,6 +101,7 @@ class ForkServer:
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
             for own in (self._orders, self._woken, self._waker):
                 own.close()
+            self._slots.stop_handing_out()
             if os.isatty(terminal):
                 os.login_tty(terminal)
             else:

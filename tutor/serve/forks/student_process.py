@@ -7,7 +7,7 @@ import asyncio
 import os
 import resource
 import sys
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -24,10 +24,12 @@ from tutor.serve.error_log import log_error
 from tutor.serve.exit_messages import UNAVAILABLE, Status
 from tutor.serve.forks.fork_server import ForkServer
 from tutor.serve.forks.preload import preload, preload_materials
+from tutor.serve.forks.slots import HeavyWorkSlots
 from tutor.serve.forks.tutor_process import run_served_app, run_tutor, take_terminal
 from tutor.serve.identity import LoginRequest
 from tutor.text import printable
 from tutor.ui.download import DESCRIPTOR_VARIABLE
+from tutor.ui.host import HeavyWork
 
 _NICENESS = 5
 _RESOURCE_LIMITS = {resource.RLIMIT_CORE: 0, resource.RLIMIT_DATA: 2**30, resource.RLIMIT_FSIZE: 2**27}
@@ -35,6 +37,11 @@ _RESOURCE_LIMITS = {resource.RLIMIT_CORE: 0, resource.RLIMIT_DATA: 2**30, resour
 
 class _ServedHost(ClassHost):
     """Trouble with the server's files is the instructor's to mend, and their paths are not for students."""
+
+    slots: HeavyWorkSlots | None = None
+
+    def heavy_work(self, work: HeavyWork) -> AbstractContextManager[None]:
+        return self.slots.hold(work) if self.slots else super().heavy_work(work)
 
     def error_text(self, error: TutorError) -> str:
         store = self.coursework.store
@@ -54,7 +61,7 @@ def _confine() -> None:
         del os.environ[name]
 
 
-def _run(store: ClassStore, request: LoginRequest) -> Status:
+def _run(store: ClassStore, request: LoginRequest, slots: HeavyWorkSlots | None) -> Status:
     on_crash = partial(log_error, store.errors_path)
     lock = store.locks_folder / request.record
     # The lock comes before the roster, so that a removal either is seen here or finds the lock held.
@@ -67,15 +74,16 @@ def _run(store: ClassStore, request: LoginRequest) -> Status:
         board = board_for(store, person, request.projector, request.ascii)
         return asyncio.run(run_served_app(board, on_crash))
     host = _ServedHost(Coursework(store, person, AttemptLog(store.log_path(person))))
+    host.slots = slots
     return run_tutor(host.learner, host, request, on_crash)
 
 
-def run_login(store: ClassStore, request: LoginRequest) -> Status:
+def run_login(store: ClassStore, request: LoginRequest, slots: HeavyWorkSlots | None = None) -> Status:
     """Give this process over to the person who logged in. No traceback or path reaches them."""
     try:
         _confine()
         take_terminal(request)
-        return _run(store, request)
+        return _run(store, request, slots)
     except KeyboardInterrupt:
         return Status.DONE
     except ConnectionError:
@@ -92,7 +100,8 @@ def _serve_forks(store: ClassStore) -> None:
             preload_materials(term_in_force(store))
 
     preload(store)
-    ForkServer(partial(run_login, store), refresh).run()
+    slots = HeavyWorkSlots()
+    ForkServer(partial(run_login, store, slots=slots), refresh, slots).run()
 
 
 if __name__ == "__main__":

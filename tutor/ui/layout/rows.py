@@ -49,11 +49,18 @@ def unglued(text: Text) -> Text:
 def wrap(text: Text, width: int, prefix: Text | str = "") -> list[Text]:
     """Lines of at most `width`, with the later ones indented under `prefix`."""
     prefix = Text(prefix) if isinstance(prefix, str) else prefix
-    lines: list[Text] = []
-    for line in text.wrap(CONSOLE, max(1, width - prefix.cell_len)):
+    lines = _wrapped(text.plain, text.style, tuple(text.spans), max(1, width - prefix.cell_len))
+    return [
+        Text.assemble(" " * prefix.cell_len if index else prefix, line) for index, line in enumerate(lines)
+    ]
+
+
+@lru_cache(maxsize=256)
+def _wrapped(plain: str, style: Style | str, spans: tuple[Span, ...], width: int) -> list[Text]:
+    lines = list(Text(plain, style, spans=list(spans)).wrap(CONSOLE, width))
+    for line in lines:
         line.rstrip()
-        lines.append(Text.assemble(" " * prefix.cell_len if lines else prefix, unglued(line)))
-    return lines
+    return list(map(unglued, lines))
 
 
 def window(lines: Sequence[Text], top: int, height: int, width: int) -> list[Text]:

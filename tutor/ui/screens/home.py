@@ -52,6 +52,7 @@ class HomeScreen(TutorScreen[None]):
         self._side = Lines(id="side", classes="box")
         # The lesson on each row of the menu that has one.
         self._sources: dict[int, Source] = {}
+        self._has_been_left = False
 
     def compose_body(self) -> ComposeResult:
         self.menu.border_title, self._side.border_title = "Course", "More"
@@ -66,9 +67,13 @@ class HomeScreen(TutorScreen[None]):
     def on_resize(self) -> None:
         self._side.display = self.app.size.width >= _SIDE_NEEDS_WIDTH
 
+    def on_screen_suspend(self) -> None:
+        self._has_been_left = True
+
     def on_screen_resume(self) -> None:
-        with self.errors_shown():
-            self.redraw()
+        if self._has_been_left:
+            with self.errors_shown():
+                self.redraw()
 
     def follow_host(self) -> None:
         super().follow_host()

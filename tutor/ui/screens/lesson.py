@@ -15,7 +15,7 @@ from tutor.attempt.run import Run
 from tutor.messages.message import Message
 from tutor.plots.canvas import load_plotext
 from tutor.plots.plot import Plot
-from tutor.ui.host import refuse
+from tutor.ui.host import HeavyWork, refuse
 from tutor.ui.layout.question_panel import Suggestion
 from tutor.ui.layout.replies import clock, working_markdown
 from tutor.ui.rules import lab_is_locked
@@ -220,7 +220,8 @@ class LessonScreen(QuestionScreen, inherit_bindings=False):
     def action_enter(self) -> None:
         run = self.run
         if run.awaits_answer and self.has_new_answer:
-            self.send(commands.Answer(self.box.value))
+            with self.host.heavy_work(HeavyWork.ANSWER):
+                self.send(commands.Answer(self.box.value))
         elif run.task and not run.answered:
             if not run.awaits_answer:
                 run.select_next_open()
@@ -234,7 +235,8 @@ class LessonScreen(QuestionScreen, inherit_bindings=False):
             self.action_turn(1)
 
     def action_turn(self, by: int) -> None:
-        self.go_to(self.run.page.index + by)
+        with self.host.heavy_work(HeavyWork.PAGE):
+            self.go_to(self.run.page.index + by)
 
     def action_hint(self) -> None:
         self._release_held_enters()

@@ -54,6 +54,8 @@ def _key_width(key: Widget) -> int:
 
 
 class KeyFooter(Footer):
+    BLANK = True
+
     def __init__(self) -> None:
         super().__init__(compact=True)
         self._shown: object = None

@@ -1,6 +1,7 @@
 """A widget for text that is already laid out. It repaints only what changed, and scrolls by itself."""
 
 from collections.abc import Sequence
+from typing import Self
 
 from rich.text import Text
 from textual import events
@@ -16,6 +17,8 @@ WHEEL_LINES = 2
 
 class Lines(Widget):
     auto_links = Reactive(False)
+    # Textual asks every widget for its lines in every frame, and nearly always they have not changed.
+    _painted: tuple[object, list[Strip]] | None = None
 
     def __init__(self, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
@@ -55,12 +58,19 @@ class Lines(Widget):
     def lay_out(self) -> None:
         """Make the lines again, for a subclass whose lines depend on its size."""
 
+    def refresh(self, *regions: Region, **options: bool) -> Self:
+        self._painted = None
+        return super().refresh(*regions, **options)
+
     def render_lines(self, crop: Region) -> list[Strip]:
-        # Waiting for the resize message would paint one empty frame first.
-        if self._laid_out_for != self.size:
-            self._laid_out_for = self.size
-            self.lay_out()
-        return super().render_lines(crop)
+        wanted = crop, self.outer_size, self.get_line_filters()
+        if not self._painted or self._painted[0] != wanted:
+            # Waiting for the resize message would paint one empty frame first.
+            if self._laid_out_for != self.size:
+                self._laid_out_for = self.size
+                self.lay_out()
+            self._painted = wanted, super().render_lines(crop)
+        return self._painted[1]
 
     def render_line(self, y: int) -> Strip:
         width, height = self.size
