@@ -126,7 +126,12 @@ def main(scratch, large, size, played, launch_count):
     if large:
         fill_a_year(home, course)
     stand_on(home, course, "two-variables", lambda run: isinstance(run.page.figure, Plot))
-    stand_on(home, course, "slope-intercept", lambda run: run.awaits_number and not run.page.figure)
+    stand_on(
+        home,
+        course,
+        "slope-intercept",
+        lambda run: run.awaits_answer and run.part.ref and not run.page.figure,
+    )
     # An installed tutor has its bytecode, so one launch of each kind is made to write it.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     launches(home, options, 1)

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 
 from tutor.attempt.commands import Answer, AskHint, Choose
 from tutor.attempt.log.store import AttemptLog
-from tutor.classroom.enrolment import create_class
+from tutor.classroom.enrolment import apply_roster, compare_roster, create_class
 from tutor.classroom.grades.gradebook import Gradebook
 from tutor.classroom.roster import RosterRow
 from tutor.classroom.spreadsheet import write_csv
@@ -155,3 +155,7 @@ def exported(store, table="scores"):
 def answers_of(store, student):
     rows = exported(store, "attempts")
     return [row["typed"] for row in rows if row["id"] == student.id and row["kind"] == "answer"]
+
+
+def add_students(store, rows):
+    return apply_roster(store, compare_roster(store, rows))

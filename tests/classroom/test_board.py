@@ -6,14 +6,14 @@ from contextlib import closing
 import pytest
 from textual.events import Key
 
-from tests.classroom.helpers import LESSON, answer, make_class, working
+from tests.classroom.helpers import LESSON, add_students, answer, make_class, working
 from tests.support import screen_text
 from tutor.attempt.log.store import AttemptLog
 from tutor.classroom import session_lock
 from tutor.classroom.board.app import BoardApp
 from tutor.classroom.board.room import Room
 from tutor.classroom.board.watched import State
-from tutor.classroom.enrolment import add_students, remove_student
+from tutor.classroom.enrolment import remove_student
 from tutor.classroom.roster import RosterRow
 from tutor.marking.catalogue import describe_mistake
 from tutor.messages.notation import Notation

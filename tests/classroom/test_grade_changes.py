@@ -4,9 +4,8 @@ import shutil
 
 import pytest
 
-from tests.classroom.helpers import LESSON, answer, coursework_of, parse_csv, set_term, working
+from tests.classroom.helpers import LESSON, add_students, answer, coursework_of, parse_csv, set_term, working
 from tutor.attempt.commands import QueryMark
-from tutor.classroom.enrolment import add_students
 from tutor.classroom.roster import RosterRow
 
 WRONG_KEY = LESSON.replace("right: yes", "feedback: No.").replace("feedback: Look again.", "right: yes")

@@ -2,8 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from tests.classroom.helpers import LESSON, set_term
-from tutor.classroom.enrolment import add_students
+from tests.classroom.helpers import LESSON, add_students, set_term
 from tutor.classroom.roster import RosterRow
 from tutor.classroom.store import ClassStore
 from tutor.classroom.term.in_force import term_in_force

@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.classroom.helpers import coursework_of, set_term, solve
-from tutor.classroom.enrolment import add_students
+from tests.classroom.helpers import add_students, coursework_of, set_term, solve
 from tutor.classroom.roster import RosterRow
 from tutor.classroom.term.in_force import term_in_force
 

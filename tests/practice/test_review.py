@@ -9,10 +9,10 @@ from tests.practice.test_exam import from_sums, learner  # noqa: F401
 from tests.support import LESSON, answer, go_to, hint, lesson_from, right_answer
 from tutor.attempt.commands import HandIn
 from tutor.attempt.learner import Learner
+from tutor.attempt.log.events import DAY_SECONDS
 from tutor.attempt.log.policy import HOMEWORK, QUIZ
 from tutor.attempt.log.store import AttemptLog
 from tutor.practice.exam.sitting import open_exam
-from tutor.practice.mastery import DAY
 from tutor.practice.practice import Practice
 from tutor.practice.problems import build_problem
 from tutor.practice.review.revisit import Revisit
@@ -55,7 +55,7 @@ def test_three_unaided_twins_clear_a_question_only_on_different_days(learner):
     upside_down(slope_problem(learner))
     seen = []
     for days in (0, 0, 1, 1, 3, 2):
-        learner.clock.now += days * DAY + 1
+        learner.clock.now += days * DAY_SECONDS + 1
         solve(only(learner).twin())
         seen.append(only(learner).mistake.when(learner.clock()).worded())
     assert seen == ["in 2 days", "in 2 days", "tomorrow", "in 5 days", "in 2 days", "cleared"]
@@ -65,7 +65,7 @@ def test_three_unaided_twins_clear_a_question_only_on_different_days(learner):
 def test_a_twin_that_needs_help_starts_the_count_again(learner, stumble):
     upside_down(slope_problem(learner))
     solve(only(learner).twin())
-    learner.clock.now += 2 * DAY
+    learner.clock.now += 2 * DAY_SECONDS
     stumble(twin := only(learner).twin())
     solve(twin)
     mistake = only(learner).mistake
@@ -94,13 +94,13 @@ def test_an_exam_is_reviewed_only_once_it_is_over_and_only_for_what_was_left_sta
 
 
 def test_withheld_homework_and_hidden_quiz_marks_are_not_shown(learner):
-    policies = {"hw/slope": HOMEWORK, "quiz/slope": QUIZ._replace(marks_from=learner.clock() + DAY)}
+    policies = {"hw/slope": HOMEWORK, "quiz/slope": QUIZ._replace(marks_from=learner.clock() + DAY_SECONDS)}
     learner.policy_for = policies.get
     for name in policies:
         upside_down(run := learner.open(build_problem(find_skill("slope"), 1)._replace(id=name), 1))
     run.send(HandIn())
     assert past_mistakes(learner, {"hw/slope"}) == []
-    learner.clock.now += DAY
+    learner.clock.now += DAY_SECONDS
     assert [each.latest.lesson for each in past_mistakes(learner, {"hw/slope"})] == ["quiz/slope"]
 
 

@@ -5,9 +5,8 @@ from types import SimpleNamespace
 import pytest
 import pytest_asyncio
 
-from tests.classroom.helpers import make_class
+from tests.classroom.helpers import add_students, make_class
 from tests.serve.helpers import TIGHT_LIMITS, Server
-from tutor.classroom.enrolment import add_students
 from tutor.classroom.roster import RosterRow
 from tutor.serve import exit_messages
 from tutor.serve.class_server import serving

@@ -5,8 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.classroom.helpers import OLSTUTOR, make_class
-from tutor.classroom.enrolment import add_students
+from tests.classroom.helpers import OLSTUTOR, add_students, make_class
 from tutor.classroom.roster import RosterRow
 from tutor.serve import exit_messages
 

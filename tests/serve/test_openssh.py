@@ -14,11 +14,11 @@ import asyncssh
 import pytest
 
 from tests.bench.terminal import Terminal
-from tests.classroom.helpers import DEVIATIONS, OLSTUTOR, answers_of, exported
+from tests.classroom.helpers import DEVIATIONS, OLSTUTOR, add_students, answers_of, exported
 from tests.serve.helpers import PATIENCE_SECONDS
 from tests.support import go_to, right_answer
 from tutor.attempt.log.store import AttemptLog
-from tutor.classroom.enrolment import add_students, host_key
+from tutor.classroom.enrolment import host_key
 from tutor.classroom.roster import RosterRow
 from tutor.classroom.student.coursework import Coursework
 from tutor.serve import exit_messages

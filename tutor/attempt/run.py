@@ -147,10 +147,6 @@ class Run:
         return bool(self.task and self.part and self.record.is_open(self.task, self.part))
 
     @property
-    def awaits_number(self) -> bool:
-        return self.awaits_answer and bool(self.part and not self.part.choices)
-
-    @property
     def asked(self) -> Part | None:
         """The part, or the step towards it, whose numbers belong on screen."""
         cursor = self._cursor

@@ -146,10 +146,6 @@ def apply_roster(store: ClassStore, changes: RosterChanges) -> list[Student]:
     return added
 
 
-def add_students(store: ClassStore, rows: Iterable[RosterRow]) -> list[Student]:
-    return apply_roster(store, compare_roster(store, rows))
-
-
 def add_staff(store: ClassStore, name: str, login: str, role: Role, sections: Sequence[str]) -> StaffMember:
     if taken := store.by_account(login) or store.by_login(login):
         raise TutorError(f"The login {login} is taken by {taken.label}.")

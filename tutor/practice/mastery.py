@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from tutor.attempt.log.events import DAY_SECONDS
 from tutor.attempt.log.replay import Detail, Replay
 from tutor.attempt.log.store import AttemptLog
 from tutor.attempt.log.tries import Effect, PartTry
@@ -29,7 +30,6 @@ UNTRIED_STRENGTH = 0.6
 _TRIES_THAT_COUNT = 8
 _TRIES_SHOWN = 5
 _MARKS = {1.0: "✓", 0.5: "◐", 0.0: "✗"}
-DAY = 86_400
 
 
 class Computation(NamedTuple):
@@ -102,7 +102,7 @@ class SkillLevel(NamedTuple):
         return max((one.time for one in self.tries[-_TRIES_THAT_COUNT:]), default=0.0)
 
     def idle_days(self, now: float) -> float:
-        return max(0.0, now - self.last_time) / DAY
+        return max(0.0, now - self.last_time) / DAY_SECONDS
 
     def strength(self, now: float) -> float:
         """Mastery, faded by the time since the skill was last used. The lowest is practised first."""

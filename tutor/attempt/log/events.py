@@ -12,6 +12,8 @@ from tutor.text import printable
 UNMARKED = "unmarked"
 ACCEPTED = frozenset(verdict for verdict in Verdict if verdict.is_accepted)
 NEAR = frozenset(verdict for verdict in Verdict if verdict.is_near)
+# An event's time is in seconds.
+DAY_SECONDS = 24 * 60 * 60
 
 
 class Kind(StrEnum):

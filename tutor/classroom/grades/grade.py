@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from tutor.attempt.log.events import DAY_SECONDS
 from tutor.attempt.log.replay import Replay, Score
 from tutor.classroom.events import ClassEvent, ClassEventKind
 from tutor.classroom.outages import outages
@@ -14,7 +15,7 @@ from tutor.classroom.people import Student
 from tutor.classroom.store import ClassStore
 from tutor.classroom.term.model import Assignment, AssignmentKind, Material, Term
 from tutor.classroom.term.policies import running_policy, started_at, stated_policy
-from tutor.classroom.term.schedule import DAY_SECONDS, Schedule
+from tutor.classroom.term.schedule import Schedule
 
 WHOLE_ADJUSTMENTS = (ClassEventKind.OVERRIDE, ClassEventKind.EXCUSE, ClassEventKind.RESTORE)
 

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tutor.attempt.commands import QueryMark
+from tutor.attempt.log.events import DAY_SECONDS
 from tutor.attempt.log.notes import hand
 from tutor.classroom.student import plain
 from tutor.classroom.student.announcements import Announcement, hand_up_since
@@ -15,7 +16,6 @@ from tutor.classroom.student.overview import brief_dates, brief_mark, says
 from tutor.classroom.student.screens import AssignmentScreen, GradesScreen
 from tutor.classroom.student.set_work import Lockable, SetWork
 from tutor.classroom.term.model import AssignmentKind
-from tutor.classroom.term.schedule import DAY_SECONDS
 from tutor.messages.message import Message
 from tutor.ui.activities import LocalHost
 from tutor.ui.host import Activity, QuickAction

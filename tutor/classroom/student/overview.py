@@ -4,11 +4,11 @@ import math
 import time
 from datetime import datetime, tzinfo
 
+from tutor.attempt.log.events import DAY_SECONDS
 from tutor.classroom.grades.grade import GradeStatus, show_percent, show_points
 from tutor.classroom.student.coursework import Coursework
 from tutor.classroom.student.set_work import ProblemState, SetWork
 from tutor.classroom.term.model import Assignment, AssignmentKind
-from tutor.classroom.term.schedule import DAY_SECONDS
 from tutor.lesson.markdown import escape_markdown
 from tutor.messages.message import Argument, Message
 from tutor.text import plural

@@ -5,9 +5,9 @@ import re
 from datetime import date, datetime, time, tzinfo
 from typing import NamedTuple
 
+from tutor.attempt.log.events import DAY_SECONDS
 from tutor.errors import TutorError
 
-DAY_SECONDS = 24 * 60 * 60
 _LATE = re.compile(r"(\d+(?:\.\d+)?) ?%( (?:a|per|each) day)?(?: for (\d{1,3}) days?)?")
 # ISO 8601 reads 17.30 as a moment after 17:00.
 _POINT_FOR_COLON = re.compile(r"[ T]\d\d(:\d\d)?[.,]")

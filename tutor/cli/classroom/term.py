@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from tutor.attempt.log.events import DAY_SECONDS
 from tutor.classroom.outages import record_outage
 from tutor.classroom.people import Student
 from tutor.classroom.store import ClassStore
-from tutor.classroom.term.schedule import DAY_SECONDS, Dates, LatePolicy, read_time, show_time
+from tutor.classroom.term.schedule import Dates, LatePolicy, read_time, show_time
 from tutor.cli.classroom.class_options import folder_argument
 from tutor.cli.classroom.notices import term_with_notice
 from tutor.cli.command import PATH, example

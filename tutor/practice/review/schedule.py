@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from tutor.attempt.learner import Learner
-from tutor.attempt.log.events import Event
+from tutor.attempt.log.events import DAY_SECONDS, Event
 from tutor.attempt.log.replay import Detail, Replay
 from tutor.attempt.log.tries import Effect
 from tutor.lesson.placeholders import PLACEHOLDER
@@ -13,7 +13,7 @@ from tutor.marking.catalogue import describe_mistake
 from tutor.marking.verdict import Verdict
 from tutor.messages.message import Message
 from tutor.practice.exam.sitting import stored_exams
-from tutor.practice.mastery import DAY, computation_of
+from tutor.practice.mastery import computation_of
 from tutor.practice.skills import all_skills, skill_of_quantity, skill_practised
 from tutor.text import plural
 
@@ -21,7 +21,7 @@ REVIEW_PREFIX = "review/"
 # The wait after a twin that needed help, and after one and two unaided ones. A third clears the question.
 WAITS_IN_DAYS = (1, 2, 5)
 # Whoever studies at about the same time each day should find it due.
-_EARLY = DAY / 4
+_EARLY = DAY_SECONDS / 4
 
 
 class PastMistake(NamedTuple):
@@ -63,7 +63,7 @@ class PastMistake(NamedTuple):
         return Message.of("review.number", place=self.place, typed=answer.typed.replace("`", "'"))
 
     def when(self, now: float) -> Message:
-        days = max(1, round((self.due + _EARLY - now) / DAY))
+        days = max(1, round((self.due + _EARLY - now) / DAY_SECONDS))
         key = (
             "cleared"
             if self.is_cleared
@@ -122,7 +122,7 @@ def _progress(since: float, twins: list[tuple[float, bool]]) -> tuple[int, float
     for time, needed_help in twins:
         if time >= since and (needed_help or (time >= due and passed < len(WAITS_IN_DAYS))):
             passed = 0 if needed_help else passed + 1
-            due = time + DAY * WAITS_IN_DAYS[min(passed, len(WAITS_IN_DAYS) - 1)] - _EARLY
+            due = time + DAY_SECONDS * WAITS_IN_DAYS[min(passed, len(WAITS_IN_DAYS) - 1)] - _EARLY
     return passed, due
 
 
