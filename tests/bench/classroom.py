@@ -40,9 +40,11 @@ async def in_waves(students, act):
 
 
 def cpu_seconds(server):
-    """Of the tutors with their fork server, the front server, and the scripted students."""
+    """Of the tutors with their fork server, the front server, the scripted students, and all else."""
     groups = server.descendants(), [psutil.Process(server.process.pid)], [psutil.Process()]
-    return [sum(sum(process.cpu_times()[:2]) for process in group) for group in groups]
+    ours = [sum(sum(process.cpu_times()[:2]) for process in group) for group in groups]
+    machine = psutil.cpu_times()
+    return [*ours, machine.user + machine.nice + machine.system - sum(ours)]
 
 
 def timings(what, seconds):
@@ -62,7 +64,7 @@ async def run_class(store, students, seconds, pause=1.0, spread=1.0):
         before = cpu_seconds(server)
         for task in await work_for(seconds, students, pause):
             task.cancel()
-        tutors, front, clients = (now - then for now, then in zip(cpu_seconds(server), before, strict=True))
+        spent = [now - then for now, then in zip(cpu_seconds(server), before, strict=True)]
         memory = [tutor_of(store, each.student).memory_full_info() for each in students]
         await asyncio.gather(*(student.client.drop() for student in students))
     echoes = [each for student in students for each in student.echoes]
@@ -72,7 +74,7 @@ async def run_class(store, students, seconds, pause=1.0, spread=1.0):
         f"{len(students):>4} students: {timings('keys', echoes)}",
         timings("verdicts", verdicts),
         timings("page turns", turns),
-        f"CPU seconds: tutors {tutors:.1f}, front server {front:.1f}, scripted students {clients:.1f}",
+        "CPU seconds: tutors {:.1f}, front server {:.1f}, clients {:.1f}, all else {:.1f}".format(*spent),
         sep="\n" + " " * 15,
         flush=True,
     )

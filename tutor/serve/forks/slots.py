@@ -8,6 +8,7 @@ import socket
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from typing import NamedTuple
 
 from tutor.ui.host import HeavyWork
 
@@ -15,7 +16,12 @@ from tutor.ui.host import HeavyWork
 # stuck, or waiting for a slow disk, holds up nobody. Each is about three times the work's usual length.
 LEASE_SECONDS = {HeavyWork.ANSWER: 0.025, HeavyWork.PAGE: 0.075}
 # After this long a tutor goes ahead without a slot, since the fork server itself may be held up.
-LONGEST_WAIT_SECONDS = {HeavyWork.ANSWER: 1.0, HeavyWork.PAGE: 5.0}
+LONGEST_WAIT_SECONDS = {HeavyWork.ANSWER: 1.0, HeavyWork.PAGE: 10.0}
+
+
+class _Lease(NamedTuple):
+    work: HeavyWork
+    ends: float
 
 
 def _cores() -> int:
@@ -35,30 +41,33 @@ class HeavyWorkSlots:
         for work in LEASE_SECONDS:
             self._queues[work], self._asking[work] = socket.socketpair()
             self._asking[work].settimeout(LONGEST_WAIT_SECONDS[work])
-        self._leases: dict[socket.socket, float] = {}
+        self._leases: dict[socket.socket, _Lease] = {}
 
-    @property
-    def _has_room(self) -> bool:
-        return len(self._leases) < self._count
+    def _has_room_for(self, work: HeavyWork) -> bool:
+        """A page waits for both kinds of work. An answer waits only for other answers."""
+        rivals = [lease for lease in self._leases.values() if work in (HeavyWork.PAGE, lease.work)]
+        return len(rivals) < self._count
 
     @property
     def sources(self) -> list[socket.socket]:
         """What to wait on. While every slot is taken, requests stay unread and so keep their order."""
-        return [*self._leases, *(self._queues.values() if self._has_room else ())]
+        return [*self._leases, *(queue for work, queue in self._queues.items() if self._has_room_for(work))]
 
     @property
     def lease_ends(self) -> list[float]:
-        return list(self._leases.values())
+        return [lease.ends for lease in self._leases.values()]
 
     def hand_out(self, ready: list[socket.socket]) -> None:
         now = time.monotonic()
-        for holder, ends in list(self._leases.items()):
-            if holder in ready or now >= ends:
+        for holder, lease in list(self._leases.items()):
+            if holder in ready or now >= lease.ends:
                 del self._leases[holder]
                 holder.close()
         if work := next((work for work, queue in self._queues.items() if queue in ready), None):
             for descriptor in socket.recv_fds(self._queues[work], 1, 1)[1]:
-                self._leases[holder := socket.socket(fileno=descriptor)] = now + LEASE_SECONDS[work]
+                self._leases[holder := socket.socket(fileno=descriptor)] = _Lease(
+                    work, now + LEASE_SECONDS[work]
+                )
                 with suppress(OSError):
                     holder.send(b"!")
 
