@@ -8,6 +8,7 @@ import pytest
 from tests.classroom.helpers import FRESH_LESSON, LESSON, answer, coursework_of, make_class, set_term, solve
 from tests.support import screen_text
 from tests.ui.playing import choose, has_read, send, settle, showing
+from tutor.attempt.commands import Answer
 from tutor.classroom.events import ClassEventKind
 from tutor.classroom.grades.adjustments import Adjustment, adjust, reply_to_query
 from tutor.classroom.student.announcements import Announcement, send_message, set_hold
@@ -264,3 +265,23 @@ def test_an_excused_quiz_keeps_its_marks_until_it_closes(store, ada, plain):
     adjust(store, [ada.student], ada.term.find("quiz1"), Adjustment(ClassEventKind.EXCUSE, "Ill", "teacher"))
     said = plain(ada, "quiz1")
     assert "Excused: Ill" in said and "points" not in said and "quiz1/fresh" in ada.withheld_lessons()
+
+
+async def test_enter_is_not_said_to_go_on_while_a_saved_answer_is_being_changed(ada):
+    ada.open("quiz1")
+    async with logged_in(ada) as shown:
+        assert "Enter goes on" in await shown(*"77", "enter")
+        assert "Enter goes on" not in await shown("4")
+        assert "Enter goes on" in await shown("backspace")
+
+
+def test_a_host_has_news_only_when_something_has_changed(ada, monkeypatch):
+    monkeypatch.setattr("tutor.classroom.student.host._AGEING_SECONDS", 1e9)
+    host, run = ClassHost(ada), ada.open("quiz1")
+    revisions = [host.revision()]
+    run.save_place("7")
+    assert host.revision() == revisions[0]
+    for change in (lambda: run.send(Answer("7")), lambda: send_message(ada.store, "Look up", (), "lee")):
+        change()
+        revisions.append(host.revision())
+    assert len(set(revisions)) == 3

@@ -71,6 +71,7 @@ def test_log_in_answer_wrongly_and_rightly_reload_and_log_out(server, enrol, new
     tab.expect("15/")
     tab.type("5\n", "Right")
     tab.picture(f"right-{name_of(device)}")
+    assert "^p back" in tab.screen() and "^n" not in tab.screen()
     assert answers_of(server.store, student) == ["4", "15/5"]
 
     box, window = tab.page.locator(".xterm-screen").bounding_box(), device["viewport"]
@@ -159,6 +160,10 @@ def test_a_tablet_needs_no_keyboard_and_can_be_turned(server, enrol, new_tab):
     tab.expect("mean of x")
     tab.page.set_viewport_size({"width": 1024, "height": 690})
     tab.until(lambda: tab.size[0] > 95 and tab.size[1] >= 24 and "mean of x" in tab.screen())
+    tab.button("Tables").tap()
+    tab.expect("two tails")
+    tab.button("Esc").tap()
+    tab.expect("mean of x")
     tab.button("Hint").tap()
     tab.expect("Hint")
     tab.page.evaluate("navigator.clipboard.writeText('15')")

@@ -80,6 +80,7 @@ class BaseApp(App[None], inherit_bindings=False):
 
     def on_load(self) -> None:
         if self.host.poll_seconds:
+            self._followed_revision = self.host.revision()
             self.set_interval(self.host.poll_seconds, self._poll_host)
 
     def on_ready(self) -> None:

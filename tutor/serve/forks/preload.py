@@ -66,7 +66,8 @@ async def _rehearse(coursework: Coursework) -> None:
 
 def _work_through(lesson: Lesson, policy: Policy) -> None:
     """Answer each part wrongly and rightly. The formulas that this reads are the same for every student."""
-    with suppress(TutorError), closing(AttemptLog(None)) as log:
+    # A fault must not end the fork server. Any student who meets it will have it logged.
+    with suppress(Exception), closing(AttemptLog(None)) as log:
         run = Learner(log, Course([])).open(lesson, policy=policy)
         for index in range(len(lesson.steps)):
             run.go(index)

@@ -28,7 +28,7 @@ _HERE = Path(__file__).parent
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".ttf": "font/ttf", ".woff": "font/woff"}
 _FROM_TEXTUAL_SERVE = ("js/textual.js", "css/xterm.css", "fonts/RobotoMono-VariableFont_wght.ttf")
 _KEYPAD = (*((key, key) for key in "1234567890.-+*/()^<"), ("Space", " "), ("Delete", "\x7f"))
-_BOARD_BUTTONS = tuple(each for each in BUTTONS if each[0] not in ("Hint", "Back", "Skip"))
+_BOARD_BUTTONS = tuple(each for each in BUTTONS if each[0] not in ("Hint", "Back", "Skip", "Tables"))
 _VIEW_NAMES = {"tutor": "Full screen mode", "plain": "Plain mode", "board": "Board", "projector": "Projector"}
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Protocol, TypeVar, cast
 
 from rich.text import Text
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import ActiveBinding, Binding, BindingType
 from textual.screen import Screen
@@ -15,6 +15,7 @@ from tutor.errors import TutorError
 from tutor.messages.notation import Notation
 from tutor.text import printable
 from tutor.ui.host import Activity, Host, refuse
+from tutor.ui.keys import is_kept_by_browser
 from tutor.ui.widgets.bars import KeyFooter, NoticeBar, TitleBar
 from tutor.ui.widgets.menu import MenuRow
 
@@ -33,6 +34,8 @@ class _HostedApp(Protocol):
 
 
 def key_in_words(key: str) -> str:
+    if is_kept_by_browser(key):
+        return ""
     return _KEY_WORDS.get(key, key.title() if len(key) > 1 else key)
 
 
@@ -139,6 +142,12 @@ class TutorScreen(Screen[Result], inherit_bindings=False):
     def action_close(self) -> None:
         if self.is_active:
             self.dismiss()
+
+    @on(events.Resize)
+    def _skip_needless_layout(self, event: events.Resize) -> None:
+        """A new screen is told of the size that it was just laid out at, and would be drawn over again."""
+        if event.size == self.outer_size:
+            event.prevent_default().stop()
 
     def on_screen_resume(self) -> None:
         self._show_notices()

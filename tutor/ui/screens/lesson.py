@@ -31,6 +31,7 @@ _NARROW = 60
 _LAST_SECONDS = 60
 _TICK_SECONDS = 5
 _NOTHING_TO_TYPE = "There is nothing to type here. Enter goes on."
+_GO_ON = Suggestion("Enter", "goes on", "enter")
 
 
 def _clock_words(seconds: float | None) -> str:
@@ -169,7 +170,7 @@ class LessonScreen(QuestionScreen, inherit_bindings=False):
     def suggestions(self) -> list[Suggestion]:
         found = super().suggestions()
         if self.run.answered and not self.has_new_answer:
-            found.append(Suggestion("Enter", "goes on", "enter"))
+            found.append(_GO_ON)
         if self.run.can_win_back:
             found.append(Suggestion("Ctrl+B", "wins the point back", "win_back"))
         if self.reply and self.reply.tone in ("right", "carried") and self.check_action("working", ()):
@@ -190,6 +191,9 @@ class LessonScreen(QuestionScreen, inherit_bindings=False):
     async def take_input(self, event: events.Key | events.Paste) -> None:
         await super().take_input(event)
         self.follow_box()
+        # In a quiz, Enter stops going on once a saved answer is being changed.
+        if self.has_new_answer == (_GO_ON in self.view.state.suggestions) and self.run.answered:
+            self.redraw()
 
     def take_key(self, event: events.Key) -> None:
         turn = {"left": -1, "right": 1}.get(event.key)

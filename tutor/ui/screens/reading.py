@@ -108,7 +108,7 @@ def help_page(screen: type[TutorScreen[Any]], other_keys: Mapping[str, str] = {}
     for binding in Binding.make_bindings([*screen.BINDINGS, QUIT]):
         if binding.tooltip and binding.tooltip not in keys.values():
             keys[binding.key] = binding.tooltip
-    rows = "".join(f"| {key_in_words(key)} | {job} |\n" for key, job in keys.items())
+    rows = "".join(f"| {key_in_words(key) or 'In the menu'} | {job} |\n" for key, job in keys.items())
     return [_MENU_HELP, CALCULATOR, f"| Key | What it does |\n|---|---|\n{rows}"]
 
 

@@ -11,6 +11,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Footer
 
+from tutor.ui.keys import is_kept_by_browser
 from tutor.ui.layout.rows import CONSOLE
 from tutor.ui.widgets.lines import Lines
 
@@ -62,7 +63,7 @@ class KeyFooter(Footer):
 
     def compose(self) -> ComposeResult:
         """Keys that do not fit are left off whole. The last one, which opens the menu, always stays."""
-        keys = list(super().compose())
+        keys = [key for key in super().compose() if not is_kept_by_browser(getattr(key, "key", ""))]
         ends = list(accumulate(map(_key_width, keys[-1:] + keys[:-1])))
         shown = [key for key, end in zip(keys, ends[1:], strict=False) if end <= self.app.size.width]
         shown += (key.add_class("-last", update=False) for key in keys[-1:])

@@ -8,6 +8,8 @@ const SMALLEST = { columns: 80, rows: 24 };
 const CELL = { width: 0.6, height: 1.32 };
 const FONT_PX = { least: 7, most: document.body.dataset.view === "projector" ? 40 : 17 };
 const LEFT_TO_BROWSER = /^(F5|F11|F12|Ctrl\+[v0=+-])$/i;
+// The client's own red, green, blue, magenta and cyan are too dark to read on black.
+const PALETTE = "\x1b]4;1;#ff7b72;2;#7ee787;4;#79c0ff;5;#e2a8ff;6;#56d4dd\x07";
 const screen = document.getElementById("screen");
 const textarea = () => screen.querySelector("textarea");
 // The client starts itself on load. It must wait for the fonts, since it measures a cell only once.
@@ -19,7 +21,7 @@ let fontSize;
 const connection = new Connection({
   onAttached() {
     // A full reset, for a clean screen that the tutor then draws again.
-    clientSocket.deliver(new TextEncoder().encode("\x1bc").buffer);
+    clientSocket.deliver(new TextEncoder().encode(`\x1bc${PALETTE}`).buffer);
     textarea().focus();
   },
   onOutput: (bytes) => clientSocket.deliver(bytes),
