@@ -73,6 +73,7 @@ def launches(home, options, count):
         with Terminal([*OLSTUTOR, "learn", "two-variables", *options], OLSTUTOR_HOME=home) as terminal:
             times["plot"].append(terminal.wait_for("┤"))
         with Terminal([*OLSTUTOR, "learn", "slope-intercept", *options], OLSTUTOR_HOME=home) as terminal:
+            terminal.wait_for("Question")
             times["question"].append(terminal.wait_for(CURSOR_SHOWN))
     return {name: statistics.median(seconds) for name, seconds in times.items()}
 

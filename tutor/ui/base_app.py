@@ -128,6 +128,7 @@ class BaseApp(App[None], inherit_bindings=False):
         if wanted != self._cursor_shown and self.is_running and self._driver:
             self._cursor_shown = wanted
             self._driver.write("\x1b[?25h" if wanted else "\x1b[?25l")
+            self._driver.flush()
 
     def action_menu(self) -> None:
         if isinstance(self.screen, ActionMenu):

@@ -54,6 +54,7 @@ class Coursework:
         self._stated: dict[str, tuple[Assignment, Policy]] = {}
         # Ids in the log whose scores have changed since they were last graded.
         self._ungraded: set[str] = set()
+        self._seen_to = 0
         self._running: list[Assignment] = []
         # Goes up whenever a refresh finds anything new.
         self.revision = 0
@@ -83,16 +84,18 @@ class Coursework:
         if going_on or stamps != self._stamps or now >= self._reread_at:
             self._read_class(going_on)
             self._stamps, self._reread_at, self._next_change = stamps, now + _REREAD_SECONDS, 0.0
-        read_to = self.replay.last_id
         self.replay.read(self.log)
         is_current = self._grader.now <= now < self._next_change
         self._grader.now = now
         if not is_current:
             self._grade_everything()
             self.revision += 1
-        elif read_to != self.replay.last_id and (scored := self.log.lessons_scored_after(read_to)):
+        elif self._seen_to != self.replay.last_id and (
+            scored := self.log.lessons_scored_after(self._seen_to)
+        ):
             self._ungraded.update(scored)
             self.revision += 1
+        self._seen_to = self.replay.last_id
 
     def _read_class(self, going_on: tuple[Outage, ...]) -> None:
         self.student = self.store.by_id(self.student.id) or self.student

@@ -14,6 +14,7 @@ from tutor.classroom.student.overview import says
 from tutor.classroom.student.set_work import SetWork
 from tutor.messages.message import Message
 from tutor.text import printable
+from tutor.ui.host import HeavyWork
 from tutor.ui.layout.page_text import body_lines
 from tutor.ui.screens.base import BACK, TutorScreen
 from tutor.ui.screens.lesson import LessonScreen
@@ -157,7 +158,8 @@ class AssignmentScreen(_CourseworkScreen):
         self._cursor = None
 
     def _play(self, problem: int) -> None:
-        screen = ProblemScreen(self.coursework, self._assignment_id, problem)
+        with self.host.heavy_work(HeavyWork.PAGE):
+            screen = ProblemScreen(self.coursework, self._assignment_id, problem)
         self.app.push_screen(screen, partial(self._come_back, screen))
 
     def _come_back(self, screen: "ProblemScreen", reached_the_end: bool | None) -> None:

@@ -65,9 +65,8 @@ class HeavyWorkSlots:
                 holder.close()
         if work := next((work for work, queue in self._queues.items() if queue in ready), None):
             for descriptor in socket.recv_fds(self._queues[work], 1, 1)[1]:
-                self._leases[holder := socket.socket(fileno=descriptor)] = _Lease(
-                    work, now + LEASE_SECONDS[work]
-                )
+                holder = socket.socket(fileno=descriptor)
+                self._leases[holder] = _Lease(work, now + LEASE_SECONDS[work])
                 with suppress(OSError):
                     holder.send(b"!")
 

@@ -30,6 +30,7 @@ _NARROW = 60
 # Until the last minute the clock shows minutes. Drawing each second for 300 students takes a whole core.
 _LAST_SECONDS = 60
 _TICK_SECONDS = 5
+_FIRST_FRAME_SECONDS = 0.25
 _NOTHING_TO_TYPE = "There is nothing to type here. Enter goes on."
 _GO_ON = Suggestion("Enter", "goes on", "enter")
 
@@ -71,6 +72,8 @@ class LessonScreen(QuestionScreen, inherit_bindings=False):
         self._clock = self.set_interval(_TICK_SECONDS, self._tick, pause=True)
         self._countdown = self.set_interval(1, self._tick, pause=True)
         self.replace_run(self.run)
+        # By a timer, since at launch Textual runs what should follow a refresh before the first frame.
+        self.set_timer(_FIRST_FRAME_SECONDS, load_plotext)
 
     def on_screen_resume(self) -> None:
         self.host.run = self.run
@@ -118,7 +121,6 @@ class LessonScreen(QuestionScreen, inherit_bindings=False):
     def _use_reading_time(self) -> None:
         self.save_quietly()
         self.run.prepare_next()
-        load_plotext()
 
     def _show_title(self) -> None:
         step, steps = self.run.page.index + 1, len(self.run.lesson.steps)
