@@ -13,8 +13,8 @@ from typing import NamedTuple
 from tutor.ui.host import HeavyWork
 
 # The most urgent first. After this long the slot goes to the next in the queue, so that a tutor which is
-# stuck, or waiting for a slow disk, holds up nobody. Each is about three times the work's usual length.
-LEASE_SECONDS = {HeavyWork.ANSWER: 0.025, HeavyWork.PAGE: 0.075}
+# stuck, or waiting for a slow disk, holds up nobody. Any shorter, and mere load would end leases early.
+LEASE_SECONDS = {HeavyWork.ANSWER: 0.05, HeavyWork.PAGE: 0.25}
 # After this long a tutor goes ahead without a slot, since the fork server itself may be held up.
 LONGEST_WAIT_SECONDS = {HeavyWork.ANSWER: 1.0, HeavyWork.PAGE: 10.0}
 
