@@ -8,9 +8,7 @@ from tutor.errors import TutorError
 from tutor.marking.catalogue import (
     SLIPS,
     describe_mistake,
-    exposes,
     hidden_mistakes,
-    mistake_routes,
     quantity_of,
 )
 from tutor.problem.quantities import QUANTITIES
@@ -63,9 +61,7 @@ def test_every_catalogued_mistake_is_recognised_and_keeps_the_answer_back():
         if abs(sheet.problem.value(ref)) > 1e9:
             continue
         exact, hidden = sheet.problem.value(ref), hidden_mistakes(sheet.problem, ref)
-        results = {
-            m.key: float(sheet.problem.result(route)) for m, route in mistake_routes(sheet.problem, ref)
-        }
+        results = {m.key: float(sheet.problem.result(route)) for m, route in sheet.problem.mistakes(ref)}
         for key, value in results.items():
             if f"{ref.name}.{key}" not in hidden and np.isfinite(value):
                 mark = sheet.mark(ref, f"{value:#.7g}")
@@ -102,11 +98,8 @@ def test_descriptions():
 
 
 def test_data_can_hide_a_mistake():
-    rising, falling = problem_for(SIX), problem_for(AWKWARD)
+    rising = problem_for(SIX)
     assert hidden_mistakes(rising, Ref("residual", position=1)) == ["residual.sign_dropped"]
     assert hidden_mistakes(rising, Ref("residual", position=2)) == []
-    assert exposes(falling, "t_b.sign_dropped")
-    assert not exposes(rising, "t_b.sign_dropped")
-    assert exposes(rising, "residual.sign_dropped")
     with pytest.raises(TutorError, match="6 rows"):
         hidden_mistakes(rising, Ref("dx", position=7))

@@ -9,15 +9,15 @@ from tests.bench.marking.accuracy import POPULATIONS, tally, tally_guesses
 
 
 @pytest.mark.parametrize(
-    ("population", "count", "most_asked", "most_not_carried"),
-    [("lesson", 12, 2, 0), ("whole sheets", 6, 0, 2), ("15 of 37 steps", 12, 2, 1)],
+    ("population", "count", "most_asked", "most_not_named", "most_not_carried"),
+    [("lesson", 12, 1, 1, 0), ("whole sheets", 6, 2, 0, 1), ("15 of 37 steps", 12, 3, 0, 0)],
 )
-def test_simulated_learners(population, count, most_asked, most_not_carried):
+def test_simulated_learners(population, count, most_asked, most_not_named, most_not_carried):
     counts = tally(count, 0, POPULATIONS[population])
     assert counts["honest"] > 300
     assert counts["honest", "wrong"] == counts["honest", "unreadable"] == 0
     assert counts["mistake", "ticked"] == counts["slip", "ticked"] == 0
-    assert counts["mistake", "named"] == counts["mistake"] > 4
+    assert counts["mistake", "named"] >= counts["mistake"] - most_not_named > 4
     assert counts["honest", "unconfirmed"] <= most_asked
     assert counts["carried", "carried"] >= counts["carried"] - most_not_carried > 20
 

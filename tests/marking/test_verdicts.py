@@ -15,6 +15,7 @@ from tests.marking.helpers import (
     verdicts,
 )
 from tutor.marking.marker import Marker
+from tutor.marking.verdict import Verdict
 from tutor.messages.rounding import show_number
 from tutor.problem.ref import Ref
 
@@ -23,6 +24,7 @@ from tutor.problem.ref import Ref
     "work",
     [
         "b=0.96 a=81.3 yhat@50=129.3",
+        "a=81.1",
         "b=0.964 a=81.07 yhat@43=122.52",
         "b=0.96 a=81 yhat@43=122.28",
         "b=0.96438 a=81.04",
@@ -98,6 +100,14 @@ def test_an_error_cannot_excuse_itself():
     assert verdicts("b=1.234 r=1.147 b=1.234") == "wrong wrong wrong"
 
 
+def test_a_long_log_of_errors_that_each_rest_on_the_last_is_still_marked():
+    sheet, names = sheet_for(), ("b", "SSE", "F", "se_b", "R2", "t_b")
+    for number in range(150):
+        typed = f"0.{300 + 3 * number}1"
+        sheet.record(Ref(names[number % 6]), typed, float(typed), Verdict.UNCONFIRMED)
+    assert sheet.mark(Ref("margin_b"), "1e6").verdict == "wrong"
+
+
 def test_an_answer_becomes_carried_once_its_input_is_shown_to_be_the_error():
     assert verdicts("a=65.545 b=1.234 a=65.545") == "wrong wrong carried"
 
@@ -114,7 +124,7 @@ def test_an_answer_becomes_carried_once_its_input_is_shown_to_be_the_error():
         ("1", 0, "right"),
         ("541.5/561.5", 4, "right"),
         ("0", None, "wrong"),
-        ("0.97", 2, "right"),
+        ("0.97", 2, "unconfirmed"),
         ("0.79", 2, "wrong"),
     ],
 )
@@ -131,6 +141,7 @@ def test_zeros_left_off_the_end_are_not_missing_digits():
 
 def test_closing_zeros_may_be_padding():
     assert verdicts("a=80 SSE=130") == "imprecise right"
+    assert verdicts("xbar=8.23 ybar=21.5 Sxx=120", AWKWARD) == "right right imprecise"
 
 
 def test_a_very_long_sheet_still_carries():

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from tests.marking.helpers import AWKWARD, answer, every_ref, marks, said, sheet_for, verdicts
+from tests.marking.helpers import AWKWARD, SIX, answer, every_ref, marks, said, sheet_for, verdicts
 from tutor.marking.sheet import Sheet
 from tutor.problem.problem import Problem
 from tutor.problem.ref import Ref
@@ -38,9 +38,48 @@ def test_an_impossible_value_is_told_why(work):
     assert re.search("between|never negative|whole number", said(mark))
 
 
-def test_a_slope_used_with_fewer_digits_than_were_typed_is_not_called_wrong():
+def test_a_slope_used_with_fewer_digits_than_were_typed_is_followed():
     points = ([766, 620, 520, 508, 494, 484], [51, 46, 45, 41, 38, 36])
-    assert verdicts("b=0.045 a=17.34 yhat@501=42", points) == "right right unconfirmed"
+    mark = marks("b=0.045 a=17.34 yhat@501=42", points)[-1]
+    assert mark.verdict == "right"
+    assert "`b` is used with fewer digits, as 0.05" in mark.working.worded()
+
+
+def test_a_working_may_not_go_in_a_circle():
+    # Σy is 8190. Its mean, 1365, rounds to 1370, and 6 × 1370 is 8220.
+    assert verdicts("sum_y=8220", (SIX[0], [10 * y for y in SIX[1]])) == "unconfirmed"
+
+
+def test_a_miscopied_digit_is_not_excused_by_a_far_fetched_working():
+    # t is 4.051. With b shortened to 0.96 it is 4.032, and to 4.031 for someone who cuts digits off.
+    work = "b=0.964 a=81.07 SSE=127.3 MSE=31.83 s=5.642 se_b=0.2381 t_b="
+    assert [marks(work + typed)[-1].verdict for typed in ("4.032", "4.031")] == ["right", "unconfirmed"]
+
+
+def test_more_digits_allow_more_to_be_assumed():
+    # This is Syy − b·Sxy, with b to two decimals, as the answer is.
+    assert verdicts("SSE=129.66") == "right"
+    # This is r·sy/sx, all to two decimals. So is many a guess.
+    assert verdicts("b=0.97") == "unconfirmed"
+
+
+@pytest.mark.parametrize("name", ["t_b", "F", "R2", "margin_b"])
+def test_no_working_has_two_results_for_one_step(name):
+    sheet = sheet_for()
+    for word in ["xbar=57.5", "Sxx=561.5", "Sxy=541.5", "b=0.964", "a=81.07"]:
+        answer(sheet, *word.split("="))
+    exact = sheet.problem.value(Ref(name))
+    ticks = [sheet.mark(Ref(name), f"{exact * (1 + step / 2500):#.4g}") for step in range(-40, 41)]
+    workings = [mark.working.worded() for mark in ticks if mark.working]
+    assert len(workings) > 3
+    for working in workings:
+        assert len(set(re.findall(r"`SSE = .* = ([\d.]+)`", working))) <= 1, working
+
+
+def test_a_share_just_above_one_is_a_percentage_only_if_it_fits_exactly():
+    weak = ([1, 2, 3, 4, 5, 6], [5, 9, 2, 8, 4, 5.6])
+    assert verdicts("R2=1.55", weak) == "right"
+    assert verdicts("r=-0.12 R2=1.44", weak) == "right wrong"
 
 
 def test_a_short_honest_answer_is_given_no_mistake():
@@ -132,6 +171,13 @@ def test_only_a_long_answer_follows_an_error_by_any_route():
     # F = (n − 2)R²/(1 − R²), with R² = b²Sxx/Syy, which was not typed.
     assert verdicts("b=0.8 F=4.9543") == "wrong carried"
     assert not marks("b=0.8 F=4.95")[-1].verdict.is_accepted
+
+
+def test_only_the_last_digit_of_a_carried_answer_may_be_noise():
+    # √21.2147 is 4.605942.
+    near, miscopied = (marks(f"MSE=21.2147 s={typed}")[-1] for typed in ("4.60596", "4.60564"))
+    assert (near.verdict, miscopied.verdict.is_accepted) == ("carried", False)
+    assert "only in its last digits" in near.working.worded()
 
 
 def test_rounded_means_may_follow_an_error():

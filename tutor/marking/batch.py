@@ -5,7 +5,7 @@ import math
 import os
 import signal
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
@@ -14,6 +14,7 @@ from tutor.marking.paper import PaperAnswer, as_json, mark_paper, significance_l
 from tutor.marking.typed.names import read_givens, read_ref
 from tutor.messages.notation import Notation
 from tutor.problem.problem import Problem
+from tutor.problem.ref import Ref
 from tutor.regression.sample import Sample
 from tutor.text import nearest, printable
 
@@ -136,14 +137,16 @@ def _answers(sheet: dict[str, Any], written: dict[str, Any], notation: Notation)
     return [_answer(fields, each.get("answer"), notation) for fields, each in pairs]
 
 
+@lru_cache(maxsize=256)
+def _quantity(name: str, notation: Notation) -> Ref:
+    return read_ref(name, notation.aliases)
+
+
 def _answer(fields: dict[str, Any], typed: object, notation: Notation) -> PaperAnswer:
     _check_keys(fields, _ANSWER_KEYS, "An answer")
     if not isinstance(fields.get("quantity"), str) or "answer" not in fields:
         raise TutorError('Each answer needs a "quantity" and an "answer".')
-    ref, text = (
-        read_ref(fields["quantity"], notation.aliases),
-        str(typed) if type(typed) in (str, int) else "",
-    )
+    ref, text = _quantity(fields["quantity"], notation), str(typed) if type(typed) in (str, int) else ""
     if len(fields) == 2:
         return PaperAnswer(ref, text)
     if fields.get("at") is not None:

@@ -17,8 +17,10 @@ from tutor.errors import TutorError
 from tutor.marking.diagnosis import Diagnosis, named
 from tutor.marking.marker import Marker
 from tutor.marking.verdict import Mark, Verdict
+from tutor.marking.workings.assumptions import combined
+from tutor.marking.workings.search import Search
 from tutor.marking.workings.text import as_lines, right_hand_side
-from tutor.marking.workings.trials import WorkedStep, combinations, within
+from tutor.marking.workings.trials import WorkedStep, within
 from tutor.marking.workings.versions import ROWS_BY_HAND
 from tutor.messages.message import Message
 from tutor.messages.rounding import show_number
@@ -30,6 +32,7 @@ from tutor.problem.ref import Ref
 
 _MOST_VALUES = 400
 _MOST_PARTS = 60
+_MOST_ASSUMED_OF_A_PART = 2
 _LONGEST_CONSTANT = 4
 _OPERATIONS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 
@@ -128,7 +131,9 @@ class _Calculation:
         self.text, self.number = text, number
         self.source, tokens = translate(text)
         self.formula = read_formula(self.source)
-        self.searches = marker.searches()
+        inquiry = marker.inquiry()
+        histories = dict.fromkeys((inquiry.history, inquiry.sound.history))
+        self.searches = [Search(history, _MOST_ASSUMED_OF_A_PART) for history in histories]
         meanings, entries = _meanings(self.problem, marker.ref), self.searches[0].entries
         # A value that they have is copied, not worked out again under another name, as Syy is for SST.
         had = [each.exact for each in meanings if each.ref in entries]
@@ -188,9 +193,11 @@ class _Calculation:
         options = {
             name: self.known if name == unknown else part.meanings for name, part in self.parts.items()
         }
-        picks = dict(
-            zip(options, combinations([np.arange(len(each)) for each in options.values()]), strict=True)
-        )
+        chosen, _ = combined(0, *[bytes(len(each)) for each in options.values()])
+        picks = {
+            name: np.arange(len(options[name])) if pick is None else pick
+            for name, pick in zip(options, chosen, strict=True)
+        }
         values = {
             name: np.stack([each.exact for each in meanings], axis=-1).take(picks[name], -1)
             for name, meanings in options.items()

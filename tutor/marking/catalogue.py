@@ -1,7 +1,5 @@
 """The named mistakes. A name is `quantity.key`, or `slip.key` for a slip that can happen anywhere."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from tutor.errors import TutorError
@@ -27,11 +25,6 @@ INDISTINGUISHABLE = 0.002
 
 def mistake_name(ref: Ref, mistake: Mistake) -> str:
     return f"{numbered(ref.name)[0]}.{mistake.key}"
-
-
-def mistake_routes(problem: Problem, ref: Ref) -> Iterator[tuple[Mistake, Route]]:
-    """The catalogued mistakes that can be made on this model, likeliest first."""
-    return iter(problem.mistakes(ref))
 
 
 def _find(name: str) -> Mistake | None:
@@ -66,14 +59,5 @@ def hidden_mistakes(problem: Problem, ref: Ref) -> list[str]:
     """The mistakes that happen to give the right answer on these data."""
     if ref.name not in QUANTITIES or not is_column(ref):
         problem.value(ref)
-    routes = mistake_routes(problem, ref)
+    routes = problem.mistakes(ref)
     return [mistake_name(ref, mistake) for mistake, route in routes if _shows(problem, ref, route) is False]
-
-
-def exposes(problem: Problem, name: str) -> bool:
-    """Whether making this mistake on these data gives a wrong answer: in some row, or at the largest x."""
-    if (quantity := quantity_of(name)) is None:
-        return name in SLIPS
-    ref = Ref(quantity, float(problem.sample.x.max()) if QUANTITIES[quantity].at else None)
-    routes = (route for mistake, route in problem.mistakes(ref) if mistake_name(ref, mistake) == name)
-    return any(_shows(problem, ref, route) for route in routes)

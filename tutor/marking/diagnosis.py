@@ -1,11 +1,16 @@
 """Finding which wrong formula or slip of the pen gives a number."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from math import copysign, isfinite, trunc
+from operator import ne
 from typing import NamedTuple
 
 import numpy as np
 
 from tutor.marking.catalogue import mistake_name
+from tutor.marking.workings.habit import Habit
+from tutor.marking.workings.history import History
+from tutor.marking.workings.inquiry import Inquiry
 from tutor.marking.workings.search import Search
 from tutor.marking.workings.versions import ROWS_BY_HAND
 from tutor.messages.message import Message
@@ -28,10 +33,39 @@ def evidence(number: TypedNumber) -> Window:
     return number.unpadded().window() if number.digits > 1 else number.exactly()
 
 
-def mistakes_giving(search: Search, ref: Ref, window: Window) -> list[Mistake]:
-    """The wrong formulas that give the number from the learner's own, commonest first."""
-    found = search.mistakes(ref, window)
-    return [mistake for mistake, trial in found if not _changes_nothing(search.problem, ref, trial.route)]
+def mistakes_giving(inquiry: Inquiry, window: Window, is_thorough: bool = False) -> dict[Mistake, int]:
+    """The wrong formulas that give the number from the learner's own, and how much each assumes."""
+    return {
+        mistake: match.assumptions
+        for mistake, match in inquiry.mistakes(window, is_thorough)
+        if not _changes_nothing(inquiry.problem, inquiry.ref, match.trial.route)
+    }
+
+
+def mistakes_behind(inquiry: Inquiry, number: TypedNumber, is_thorough: bool = False) -> dict[Mistake, int]:
+    """From rounded inputs too many formulas give a single digit, so for one only exact inputs count."""
+    if number.digits > 1:
+        found = mistakes_giving(inquiry, evidence(number))
+        if is_thorough and not found and not number.is_calculated:
+            found = mistakes_giving(inquiry, number.with_noise())
+        return found or (mistakes_giving(inquiry, evidence(number), True) if is_thorough else {})
+    return mistakes_giving(
+        Inquiry(History(inquiry.problem, {}, Habit()), inquiry.ref, None), evidence(number)
+    )
+
+
+def could_be_miscopied(inquiry: Inquiry, number: TypedNumber) -> bool:
+    """Whether it is one digit, not the last, away from a result that assumes at most one thing."""
+    search, values = inquiry.plain, {inquiry.exact}
+    for trial, count in search.ways(inquiry.ref, 1):
+        results = zip(trial.results.tolist(), trial.assumed, strict=True)
+        values.update([value for value, assumed in results if count + search.totals[assumed] <= 1])
+    number = number.unpadded()
+    typed, halves = f"{number.value / number.unit:.0f}", (0.5, 0)[: 1 + search.rounding.is_truncating]
+    written = (
+        f"{trunc(e / number.unit + copysign(half, e))}" for e in filter(isfinite, values) for half in halves
+    )
+    return any(len(e) == len(typed) and e[-1] == typed[-1] and sum(map(ne, e, typed)) == 1 for e in written)
 
 
 def _changes_nothing(problem: Problem, ref: Ref, route: Route) -> bool:
@@ -39,7 +73,7 @@ def _changes_nothing(problem: Problem, ref: Ref, route: Route) -> bool:
     return bool(abs(problem.result(route) - problem.exact(ref)) <= 1e-9 * abs(problem.exact(ref)))
 
 
-def named(ref: Ref, mistakes: list[Mistake], is_sure: bool) -> Diagnosis:
+def named(ref: Ref, mistakes: Iterable[Mistake], is_sure: bool) -> Diagnosis:
     """Where chance or a second mistake could give the number too, the message says only what we know."""
     first, *others = mistakes
     message = Message.authored(first.message)
@@ -59,8 +93,8 @@ def slip_giving(search: Search, ref: Ref, number: TypedNumber) -> Diagnosis | No
 
 
 def _slips_of_the_pen(search: Search, ref: Ref, number: TypedNumber) -> Iterator[tuple[str, dict[str, int]]]:
-    taught = next(search.trials(ref), None)
-    right = [float(search.problem.exact(ref)), *(taught.results[:1].tolist() if taught else ())]
+    taught = next(search.ways(ref), None)
+    right = [float(search.problem.exact(ref)), *(taught[0].results[:1].tolist() if taught else ())]
     low, high = evidence(number)
     if any(low <= -value <= high for value in right):
         yield "sign", {}

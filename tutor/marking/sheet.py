@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from tutor.errors import TutorError
+from tutor.marking.bracket import mark_bracket
 from tutor.marking.calculation import mark_calculation
 from tutor.marking.diagnosis import Diagnosis
 from tutor.marking.hints import Hints
@@ -18,14 +19,14 @@ from tutor.marking.marker import Marker
 from tutor.marking.typed.forms import AnswerForm, Bracket, Calculation, read_answer
 from tutor.marking.typed.names import is_name, resolve
 from tutor.marking.verdict import Mark, Verdict
+from tutor.marking.workings.calculator import Calculator
 from tutor.marking.workings.habit import Habit
 from tutor.marking.workings.history import Entry, History
-from tutor.marking.workings.search import find_calculator_values
 from tutor.marking.workings.versions import ROWS_BY_HAND
 from tutor.messages.message import Message
 from tutor.messages.rounding import show_number
 from tutor.problem.arithmetic.expression import Unreadable, calculate
-from tutor.problem.arithmetic.typed_number import TypedNumber, is_short, read_number
+from tutor.problem.arithmetic.typed_number import TypedNumber, is_short, plain_number, read_number
 from tutor.problem.problem import Problem, is_column
 from tutor.problem.quantities import quantity_named
 from tutor.problem.quantities.names import ALIASES
@@ -38,7 +39,8 @@ _DOUBTFUL = (Verdict.WRONG, Verdict.CARRIED, Verdict.UNCONFIRMED)
 # Bounds that keep marking as quick on the thousandth answer as on the tenth.
 _VERSIONS_KEPT = 2
 _VALUES_KEPT = 600
-_BACKLOG = 24
+_MOST_UNEXPLAINED = 12
+_MOST_WITH_A_HISTORY = 64
 
 
 class Sheet:
@@ -50,8 +52,9 @@ class Sheet:
         self._shows_working = shows_working
         self._history = History(problem, {}, Habit())
         self._count = 0
-        # Entries whose calculator values have not been needed yet, oldest first.
-        self._backlog: deque[Entry] = deque()
+        # Oldest first. Each rests on those before it, so long chains are cut by working out the old ones.
+        self._unexplained: deque[Calculator] = deque()
+        self._with_a_history: deque[Calculator] = deque()
         self._known: dict[Ref, str] = {}
         self._usable: dict[Ref, Any] = {}
         for ref, stated in problem.given.items():
@@ -78,8 +81,7 @@ class Sheet:
         for form in forms:
             try:
                 with np.errstate(all="ignore"):
-                    while len(self._backlog) > _BACKLOG:
-                        find_calculator_values(self._backlog.popleft())
+                    self._work_out_old_answers()
                     marks.append(self._mark_form(marker, form, aliases, names))
             except Unreadable as refusal:
                 refusals.append(refusal.message)
@@ -94,9 +96,15 @@ class Sheet:
             return mark._replace(mistake=mark.mistake.replace(f"{marker.ref.name}.", f"{ref.name}."))
         return mark
 
+    def _work_out_old_answers(self) -> None:
+        while len(self._unexplained) > _MOST_UNEXPLAINED:
+            self._unexplained.popleft().likeliest()
+        while len(self._with_a_history) > _MOST_WITH_A_HISTORY:
+            self._with_a_history.popleft().possible()
+
     def _mark_form(self, marker: Marker, form: AnswerForm, aliases: Mapping[str, str], names: bool) -> Mark:
         if isinstance(form, Bracket):
-            return marker.mark_bracket(*form)
+            return mark_bracket(marker, *form)
         if isinstance(form, TypedNumber):
             return self._mark_number(marker, form)
         look_up = partial(self._look_up, aliases=aliases, is_allowed=names)
@@ -125,7 +133,9 @@ class Sheet:
         mark = marker.mark_number(number)
         if mark.verdict == Verdict.WRONG and quantity_named(marker.ref.name).share and number.value > 1:
             share = marker.mark_number(number.as_share())
-            if share.verdict.is_accepted:
+            # 1.05 is more often a share out of range than a percentage, so it has to fit without any working.
+            is_credible = number.value >= 2 or number.as_share().comes_from(marker.exact)
+            if share.verdict.is_accepted and is_credible:
                 note = Message.of("marking.as_percentage")
                 if share.message:
                     note = Message.of("common.both", first=share.message, second=note)
@@ -172,8 +182,9 @@ class Sheet:
         if before := entries.get(ref):
             entry.sound_before = ((before,) * (not before.is_doubtful) + before.sound_before)[:_VERSIONS_KEPT]
         if not (is_shown or number.is_calculated or number.is_exactly(exact)):
-            entry.context = self._history
-            self._backlog.append(entry)
+            entry.calculator = calculator = Calculator(entry, self._history)
+            self._unexplained.append(calculator)
+            self._with_a_history.append(calculator)
             habit = habit if verdict == Verdict.WRONG else habit.after(number, exact)
         entries[ref] = entry
         for each in self.problem.same(ref):
@@ -246,6 +257,8 @@ def _how_bad(mark: Mark) -> tuple[int, bool, float]:
 
 def _number_behind(typed: str, ref: Ref, value: float) -> TypedNumber:
     """The reading that the marker settled on, found again from what was typed and its value."""
+    if (plain := plain_number(typed)) and plain.value == value:
+        return plain
     with suppress(Unreadable):
         for form in read_answer(typed, ref, lambda word: False):
             number = form.result if isinstance(form, Calculation) else form

@@ -7,9 +7,6 @@ from tutor.messages.message import Message
 
 # Stored with each mark. It goes up whenever the same answers may get other verdicts.
 MARKER_VERSION = 2
-PRECISION = Message.of("marking.precision")
-# Among the four hints, the first that holds the learner's numbers.
-NUMBERS_RUNG = 2
 
 
 class Verdict(StrEnum):

@@ -33,11 +33,6 @@ class Hypothesis(NamedTuple):
         return ref
 
     @property
-    def standard_error(self) -> Ref | None:
-        name = _TESTS[self.estimate.name][0]
-        return self.estimate._replace(name=name) if name else None
-
-    @property
     def statistic(self) -> Ref:
         return self._own(1).with_options(null=self.null or None)
 

@@ -41,6 +41,13 @@ def _is_input(model: Model, has_rows: bool, ref: Ref) -> bool:
     return has_rows and (is_datum(ref.name) or ref.name == "n")
 
 
+@lru_cache(maxsize=4096)
+def _unconditional_routes(model: Model, ref: Ref) -> tuple[Route, ...]:
+    """Most values have the same routes whatever the data. For the others this is empty."""
+    routes = () if ref.is_computed else routes_in(model, ref)
+    return () if any(route.condition for route in routes) else routes
+
+
 class Values:
     """They come from the rows if there are any, and otherwise from a derivation."""
 
@@ -172,6 +179,8 @@ class Values:
 
     def formulas(self, ref: Ref) -> tuple[Route, ...]:
         """The routes that suit the model, whether or not their inputs can be found."""
+        if not ref.options and (routes := _unconditional_routes(self._model, ref)):
+            return routes
         home, own = self._home(ref)
         if home is not self:
             return tuple(self._borrow(route, ref) for route in home.formulas(own))

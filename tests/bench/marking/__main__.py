@@ -22,6 +22,8 @@ ROWS = (
     ("Honest: ticked", "", ["honest"], "ticked"),
     ("Honest: wrong", "<= 0.1%", ["honest"], "wrong"),
     ("Honest: asked for working", "0.5, 1.5, 5%", ["honest"], "unconfirmed"),
+    ("After an error: wrong", "<= 0.1%", ["unaffected by the error"], "wrong"),
+    ("  asked for working", "", ["unaffected by the error"], "unconfirmed"),
     ("3 or 4 digits kept: imprecise", "", ["three digits"], "imprecise"),
     ("  not after such a stop", "", ["three digits"], "first imprecise"),
     ("Mistakes, miscopies: ticked", "<= 0.5%", ["mistake", "slip"], "ticked"),
@@ -43,9 +45,9 @@ def share(counts, kinds, outcome):
 
 def report_learners(count, first, names):
     results = {name: tally(count, first, POPULATIONS[name]) for name in names}
-    print(f"{'':31}{'target':13}" + "".join(f"{name:18}" for name in results))
+    print(f"{'':31}{'target':13}" + "".join(f"{name:20}" for name in results))
     for title, target, kinds, outcome in ROWS:
-        print(f"{title:31}{target:13}" + "".join(f"{share(c, kinds, outcome):18}" for c in results.values()))
+        print(f"{title:31}{target:13}" + "".join(f"{share(c, kinds, outcome):20}" for c in results.values()))
     if whole := results.get("whole sheets"):
         print(f"\n{'Other rules, on the whole sheets':40}{'honest ticked':20}mistakes, miscopies ticked")
         for name in OTHER_RULES:

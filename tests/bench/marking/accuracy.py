@@ -20,6 +20,8 @@ POPULATIONS = {
     "whole sheets": {},
     "15 of 37 steps": {"only": FIFTEEN},
     "gaps, shortening": {"untidy": True},
+    "15 steps as taught": {"only": FIFTEEN, "as_taught": True},
+    "gaps as taught": {"untidy": True, "as_taught": True},
     **{shape: {"shape": shape} for shape in HARD_DATA},
 }
 ERRORS = ("mistake", "slip", "last digit")
@@ -79,9 +81,10 @@ def tally(count, first, options):
         after_error = was_stopped = False
         for answer, mark in marks_for(simulated):
             kind = answer.kind
-            # After an error, a step that is unaffected by it is neither plainly honest nor carried.
-            if kind == "unseen" or (kind == "honest" and after_error):
+            if kind == "unseen":
                 continue
+            if kind == "honest" and after_error:
+                kind = "unaffected by the error"
             # The rule gives no tick to an impossible value or to a single digit, whatever the method.
             is_short = len(answer.typed.lstrip("-0.").replace(".", "")) < 2
             if kind == "carried" and (is_short or not is_possible(answer.quantity, float(answer.typed))):
@@ -118,8 +121,12 @@ def tally_guesses(count, first):
 
     for seed in range(first, first + count):
         rng, exact = guessers.scene(seed)
-        alone, after_error, in_lesson = (_sheet_on(exact) for _ in range(3))
-        _answer(after_error, Ref("b"), guessers.wrong_slope(rng, exact))
+        alone, after_error, after_work, in_lesson = (_sheet_on(exact) for _ in range(4))
+        for name in ("xbar", "ybar", "Sxx", "Sxy"):
+            _answer(after_work, Ref(name), guessers.written(getattr(exact, name)))
+        slope = guessers.wrong_slope(rng, exact)
+        for sheet in (after_error, after_work):
+            _answer(sheet, Ref("b"), slope)
         try:
             from_givens = Sheet(Problem(given=guessers.givens(rng, exact)), shows_working=False)
         except TutorError:
@@ -131,7 +138,9 @@ def tally_guesses(count, first):
             if from_givens and from_givens.problem.can_find(_ref(exact, name)):
                 note("guess from givens", from_givens, name, guessers.guess(rng, exact, name))
         for name in rng.sample(guessers.AFTER_THE_SLOPE, 4):
-            note("guess after a wrong slope", after_error, name, guessers.guess(rng, exact, name))
+            guess = guessers.guess(rng, exact, name)
+            note("guess after a wrong slope", after_error, name, guess)
+            note("  and four rounded answers", after_work, name, guess)
             longer = guessers.guess(random.Random(f"{seed} {name}"), exact, name, digits=4)
             note("  of four digits", after_error, name, longer)
         for sheet in filter(None, (alone, after_error, from_givens)):

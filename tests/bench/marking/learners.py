@@ -143,12 +143,14 @@ def miscopy(typed, rng):
     return typed[:place] + rng.choice([d for d in "0123456789" if d != typed[place]]) + typed[place + 1 :]
 
 
-def simulate(seed, kind="honest", mistake=None, only=VALID, untidy=False, shape=None, in_lesson=False):
+def simulate(
+    seed, kind="honest", mistake=None, only=VALID, untidy=False, shape=None, in_lesson=False, as_taught=False
+):
     """One sheet, which goes on after its one error. `kind` is "honest", "mistake" or "slip".
 
     Steps outside `only` are worked, and may be rounded, but are not typed. An `untidy` learner also leaves
     other steps out, or carries on a shorter number than they typed. `in_lesson`, the steps that are not typed
-    are on screen, and the learner copies them or rounds them.
+    are on screen, and the learner copies them or rounds them. `as_taught`, they always use the first formula.
     """
     rng = random.Random(f"{kind} {seed}")
     x, y, row, exact = make_data(rng, shape)
@@ -165,7 +167,7 @@ def simulate(seed, kind="honest", mistake=None, only=VALID, untidy=False, shape=
                 setattr(memory, name, held)
             sheet.answers.append(Answer(name, "", getattr(exact, name), "shown"))
             continue
-        method = rng.choice(methods)
+        method = methods[0] if as_taught else rng.choice(methods)
         twin.rng.setstate(rng.getstate())
         value, without_error = attempt(method, learner), attempt(method, twin)
         if value is None or without_error is None:
@@ -185,7 +187,7 @@ def simulate(seed, kind="honest", mistake=None, only=VALID, untidy=False, shape=
             value = float(answer.typed)
         elif answer.kind == "mistake":
             rivals = ((key, way) for key, way in WRONG.items() if key.startswith(f"{name}."))
-            answer.mistakes = {
+            answer.mistakes = {mistake} | {
                 key for key, way in rivals if learner.could_write(answer.typed, attempt(way, learner))
             }
         if answer.kind != "honest" and _leaves_no_trace(answer, learner, without_error):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from tutor.problem.arithmetic.expression import Unreadable, normalised
-from tutor.problem.arithmetic.typed_number import PLAIN_NUMBER, TypedNumber, read_number
+from tutor.problem.arithmetic.typed_number import TypedNumber, plain_number, read_number
 from tutor.problem.ref import Ref
 
 _UNSIGNED = r"[$€£]?(?:[0-9]+(?:[.,][0-9]+)*\.?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -61,8 +61,8 @@ def _end_of_interval(ref: Ref) -> int | None:
 
 def read_answer(typed: str, ref: Ref, is_name: Callable[[str], bool]) -> list[AnswerForm]:
     """Each way to read the text as an answer for `ref`. `is_name` knows the words that name quantities."""
-    if PLAIN_NUMBER.fullmatch(typed):
-        return [*read_number(typed)]
+    if plain := plain_number(typed):
+        return [plain]
     # 0·96 is a decimal in British books, and 2·3 a product in others.
     texts = [typed] if "." in typed else dict.fromkeys([_RAISED_DOT.sub(".", typed), typed])
     return [form for text in texts for form in _read_equation(normalised(text), ref, is_name)]

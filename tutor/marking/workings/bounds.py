@@ -1,54 +1,62 @@
 """Whether rounding that we did not see could give a number. This never earns a tick."""
 
+from functools import lru_cache
 from math import ceil, floor, isfinite
 
 import numpy as np
 
 from tutor.marking.workings.habit import USUAL_DIGITS, Precision, Rounding
 from tutor.marking.workings.history import Entry, History
-from tutor.marking.workings.search import MOST_DRIFT, AnyRoute, Search
-from tutor.marking.workings.trials import RouteTrial, Versions, within
-from tutor.marking.workings.versions import ROWS_BY_HAND, distinct, is_never_rounded, results_of, worked
-from tutor.problem.arithmetic.typed_number import NUDGE, Window
+from tutor.marking.workings.inquiry import Inquiry
+from tutor.marking.workings.search import MOST_ASSUMED, Search
+from tutor.marking.workings.trials import Versions
+from tutor.marking.workings.versions import ROWS_BY_HAND, Way, is_never_rounded
+from tutor.problem.arithmetic.typed_number import NUDGE, TypedNumber, Window
 from tutor.problem.quantities import quantity_named
 from tutor.problem.ref import Ref
-from tutor.regression.sample import Floats
+
+MOST_DRIFT = 0.1
 
 
-def some_route_gives(search: Search, ref: Ref, window: Window) -> bool:
-    """By any valid steps, rounded as this learner rounds, even those that go round what they typed."""
-    search = AnyRoute(search.history)
-    trials = (search.run(ref, route) for route in search.problem.routes(ref))
-    return any(trial and within(trial.results, window) for trial in trials)
-
-
-def could_be_rounding(searches: list[Search], ref: Ref, window: Window, is_close: bool) -> bool:
+@lru_cache(maxsize=1)
+def could_be_rounding(inquiry: Inquiry, number: TypedNumber, is_close: bool) -> bool:
     """Far from the answer, we ask only a learner who has shown how they round, and suppose no coarser."""
-    problem, middle = searches[0].problem, sum(window) / 2
-    if not is_close:
-        near = abs(middle) * MOST_DRIFT
-        is_close = any(abs(trial.results[0] - middle) < near for trial in searches[0].trials(ref))
+    problem, ref, window = inquiry.problem, inquiry.ref, number.unpadded().window()
+    results = [trial.results.tolist() for trial, _ in inquiry.plain.ways(ref)]
+    is_close = is_close or any(
+        abs(each[0] - number.value) < abs(number.value) * MOST_DRIFT for each in results
+    )
     is_by_hand = not problem.has_rows or problem.sample.n <= ROWS_BY_HAND
-    if not (is_close or (is_by_hand and searches[0].history.habit.is_established)):
+    # 0.003 shows by itself that decimals are being kept, whatever that leaves of the digits.
+    shows_habit = inquiry.history.habit.is_established or 0 < number.digits < min(number.places, USUAL_DIGITS)
+    if not (is_close or (is_by_hand and shows_habit)):
         return False
-    for search in searches:
-        bounds = _Bounds(search.history, is_close)
+    if any(_spans(each, window) for each in results):
+        return True
+    searches = [_Bounds(inquiry.history, MOST_ASSUMED, is_close)]
+    if inquiry.plain.doubtful:
+        searches.append(_Bounds(inquiry.sound.history, 0, is_close))
+    for bounds in searches:
         for route in problem.routes(ref):
             trial = None if route.has_sub_steps and not is_close else bounds.run(ref, route)
-            results = [*filter(isfinite, trial.results.tolist())] if trial else []
-            if results and min(results) <= window[1] and max(results) >= window[0]:
+            if trial and _spans(trial.results.tolist(), window):
                 return True
     return False
 
 
-class _Bounds(AnyRoute):
+def _spans(results: list[float], window: Window) -> bool:
+    finite = [*filter(isfinite, results)]
+    return bool(finite) and min(finite) <= window[1] and max(finite) >= window[0]
+
+
+class _Bounds(Search):
     """For each value it keeps the usual version, and the two extremes that rounding could give."""
 
-    def __init__(self, history: History, is_coarse: bool) -> None:
-        super().__init__(history)
-        self._is_coarse, self._rounds_freely = is_coarse, True
+    def __init__(self, history: History, most: int, is_coarse: bool) -> None:
+        super().__init__(history, most, may_go_round=True)
+        self._is_coarse = is_coarse
         # An answer of one or two digits shows that it was cut short, not that each step was.
-        usual = tuple(e for e in self._habit.precisions if e.figures >= USUAL_DIGITS - e.is_decimals)
+        usual = tuple(e for e in self.rounding.precisions if e.figures >= USUAL_DIGITS - e.is_decimals)
         self.rounding = Rounding(usual or (Precision(USUAL_DIGITS, False),), is_truncating=True)
 
     def held(self, ref: Ref, entry: Entry) -> Versions:
@@ -58,18 +66,22 @@ class _Bounds(AnyRoute):
             values += number.unpadded().window()
             if not entry.is_doubtful:
                 values += [float(exact), *(earlier.number.value for earlier in entry.sound_before)]
-        if self._is_coarse and number.digits > 1 and quantity.rounded == "often":
-            shorter = Rounding((Precision(number.places - 1, True),)).of(np.array(values[:1]))
+        if number.digits > 1 and (
+            quantity.rounded == "often" or (self._is_coarse and quantity.rounded == "sometimes")
+        ):
+            shorter = Rounding((Precision(number.unpadded().places - 1, True),), True).of(
+                np.array(values[:1])
+            )
             values += [each.item() for each in shorter]
-        return Versions(ref, self._extremes(ref, values))
+        return self._extremes(ref, values)
 
-    def written_down(self, ref: Ref, trials: list[RouteTrial]) -> Versions | None:
-        results = results_of(self.problem, ref, tuple(trials))
-        return worked(ref, self._extremes(ref, results), self.rounding, tuple(trials)) if results else None
+    def written_down(self, ref: Ref, ways: list[Way]) -> Versions | None:
+        results = [value for trial, _ in ways for value in trial.results.tolist() if isfinite(value)]
+        return self._extremes(ref, results or [float(self.problem.exact(ref))])
 
-    def _extremes(self, ref: Ref, values: list[float]) -> Floats:
+    def _extremes(self, ref: Ref, values: list[float]) -> Versions:
         if is_never_rounded(ref, values):
-            return np.array(values)
+            return Versions(ref, np.array(values[:1]), bytes(1))
         usual, low, high = values[0], min(values), max(values)
         fewer = self._is_coarse and quantity_named(ref.name).rounded == "often"
         for figures, is_decimals in self.rounding.precisions:
@@ -78,4 +90,5 @@ class _Bounds(AnyRoute):
         low, high = min(values), max(values)
         if (limits := self.problem.limits(ref)) and usual in limits:
             low, high = max(low, limits.low), min(high, limits.high)
-        return distinct((usual, low, high))
+        kept = [*dict.fromkeys((usual, low, high))]
+        return Versions(ref, np.array(kept), bytes(len(kept)))

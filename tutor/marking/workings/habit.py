@@ -29,20 +29,23 @@ class Precision(NamedTuple):
 class Rounding(NamedTuple):
     precisions: tuple[Precision, ...] = ()
     is_truncating: bool = False
+    is_established: bool = False
 
     def of(self, values: Floats) -> list[Floats]:
         """The values to each precision: with halves up, with halves to even and, if truncating, cut off."""
-        versions = []
-        nudge = np.copysign(NUDGE, values)
+        versions: list[Floats] = []
         for precision in self.precisions:
             scale = precision.scale(values)
             units = values * scale
-            up = np.rint(beyond := units + nudge)
-            versions.append(up / scale)
-            if np.count_nonzero((down := np.rint(units - nudge)) != up):
-                versions.append(np.where(up % 2, down, up) / scale)
+            nearest = np.rint(units)
+            if np.count_nonzero(abs(units - nearest) > 0.5 - NUDGE):
+                nudge = np.copysign(NUDGE, units)
+                up, down = np.rint(units + nudge), np.rint(units - nudge)
+                versions += up / scale, np.where(up % 2, down, up) / scale
+            else:
+                versions.append(nearest / scale)
             if self.is_truncating:
-                versions.append(np.trunc(beyond) / scale)
+                versions.append(np.trunc(units + np.copysign(NUDGE, units)) / scale)
         return versions
 
 
@@ -87,4 +90,4 @@ def _rounding(places: tuple[int, ...], digits: tuple[int, ...], is_truncating: b
     # One short answer shows that it was cut short, not that each step was.
     fewest = 2 if places[1:] else USUAL_DIGITS
     usable = [each for each in dict.fromkeys(found) if each.figures >= fewest - each.is_decimals]
-    return Rounding(tuple(usable), is_truncating)
+    return Rounding(tuple(usable), is_truncating, len(places) > 1)

@@ -1,10 +1,9 @@
 """What a learner has answered or been shown."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from math import inf
-from typing import Any
+from typing import Protocol
 
 from tutor.marking.verdict import Verdict
 from tutor.marking.workings.habit import Habit
@@ -12,7 +11,14 @@ from tutor.problem.arithmetic.typed_number import TypedNumber
 from tutor.problem.problem import Problem
 from tutor.problem.ref import Ref
 
-_STEPS_REMEMBERED = 512
+
+class InCalculator(Protocol):
+    """The longer numbers that an answer may have been rounded from. Each is the result of a working."""
+
+    approximation: str
+
+    def likeliest(self) -> tuple[float, ...]: ...
+    def possible(self) -> tuple[float, ...]: ...
 
 
 @dataclass(eq=False, slots=True)
@@ -29,10 +35,7 @@ class Entry:
     is_impossible: bool = False
     # The answers for the same value that were not in doubt, latest first.
     sound_before: tuple["Entry", ...] = ()
-    # What the learner had at the time. It is let go once `in_calculator` has been worked out from it.
-    context: "History | None" = None
-    in_calculator: tuple[float, ...] = ()
-    approximation: str = ""
+    calculator: InCalculator | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -55,6 +58,9 @@ class History:
             }
         return History(self.problem, entries, self.habit.after(number, exact) if number else self.habit)
 
+    def doubtful(self) -> list[Ref]:
+        return [ref for ref, entry in self.entries.items() if entry.is_doubtful]
+
     def without_doubts(self) -> "History":
         """As if the doubtful answers had never been typed."""
         entries = {
@@ -63,12 +69,6 @@ class History:
             if entry.sound_before or not entry.is_doubtful
         }
         return History(self.problem, entries, self.habit)
-
-
-@lru_cache(maxsize=2)
-def remembering(problem: Problem) -> Callable[..., Any]:
-    """Given `work, *arguments`, it calls `work(problem, *arguments)` once, and keeps the result."""
-    return lru_cache(_STEPS_REMEMBERED)(lambda work, *arguments: work(problem, *arguments))
 
 
 def _follows_an_error(entry: Entry) -> bool:

@@ -7,6 +7,7 @@ from tutor.marking.workings.trials import WorkedStep
 from tutor.messages.message import Message
 from tutor.problem.arithmetic.typed_number import TypedNumber, is_short
 from tutor.problem.problem import Problem, is_column
+from tutor.problem.ref import Ref
 
 _CARRIED = {Verdict.WRONG: "carried", Verdict.UNCONFIRMED: "carried_unconfirmed"}
 
@@ -41,15 +42,28 @@ def most_rounded(problem: Problem, working: WorkedStep) -> str | None:
 
 def was_rounded_unseen(step: WorkedStep) -> bool:
     if step.entry:
-        held = (step.entry.number.value, *step.entry.in_calculator)
-        return not step.value.ndim and step.value not in held and is_short(float(step.value))
+        if step.value.ndim or step.value == step.entry.number.value or not is_short(float(step.value)):
+            return False
+        return not (step.entry.calculator and step.value in step.entry.calculator.possible())
     if step.route is None or step.value is step.result:
         return False
     return bool((abs(step.value - step.result) > 1e-11 * abs(step.result)).any())
 
 
+def is_consistent(working: WorkedStep) -> bool:
+    """A step that was not typed is worked once, however often it is used."""
+    results: dict[Ref, float] = {}
+    for step in working.steps():
+        if step.route and not step.result.ndim:
+            first = results.setdefault(step.ref, step.result)
+            if abs(step.result - first) > 1e-9 * abs(first):
+                return False
+    return True
+
+
 def approximation_in(step: WorkedStep) -> str:
-    return step.entry.approximation if step.entry else step.route.approximation if step.route else ""
+    source = step.entry.calculator if step.entry else step.route
+    return source.approximation if source else ""
 
 
 def is_as_shown(working: WorkedStep, problem: Problem) -> bool:

@@ -28,11 +28,14 @@ def right_hand_side(problem: Problem, route: Route) -> str:
 
 def exact_working(problem: Problem, ref: Ref, number: TypedNumber | None) -> Message:
     """The taught route on exact values."""
-    solution = Message.authored(worked(problem, ref))
-    if number is None or number.is_calculated or number.unpadded(1).comes_from(problem.value(ref)):
-        return solution
-    exact = show_number(problem.value(ref), digits=min(number.digits, 12))
-    return as_lines([solution, Message.of("marking.last_digits", typed=number.text, exact=exact)])
+    return _with_last_digits(Message.authored(worked(problem, ref)), problem.value(ref), number)
+
+
+def _with_last_digits(working: Message, result: float, number: TypedNumber | None) -> Message:
+    if number is None or number.is_calculated or number.unpadded(1).comes_from(result):
+        return working
+    shown = show_number(result, digits=min(number.digits, 12))
+    return as_lines([working, Message.of("marking.last_digits", typed=number.text, exact=shown)])
 
 
 def written_working(problem: Problem, working: WorkedStep, number: TypedNumber | None) -> Message:
@@ -42,7 +45,7 @@ def written_working(problem: Problem, working: WorkedStep, number: TypedNumber |
     for step in _steps_worth_writing(problem, working):
         if line := _line(problem, step, digits):
             lines.setdefault(line.to_json(), line)
-    return as_lines(lines.values())
+    return _with_last_digits(as_lines(lines.values()), float(working.value), number)
 
 
 def _steps_worth_writing(problem: Problem, working: WorkedStep) -> Iterator[WorkedStep]:
@@ -55,7 +58,8 @@ def _steps_worth_writing(problem: Problem, working: WorkedStep) -> Iterator[Work
 
 def _line(problem: Problem, step: WorkedStep, digits: int) -> Message | None:
     def shown(value: float) -> str:
-        return show_number(float(value), digits=digits)
+        # A difference such as 135 − 135.1 has float noise in its thirteenth digit.
+        return show_number(float(f"{value:.12g}"), digits=digits)
 
     if step.entry:
         if is_column(step.ref) or step.entry.number.is_exactly(step.value):

@@ -2,23 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from math import prod
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
+from tutor.marking.workings.assumptions import TOTALS, combined
 from tutor.marking.workings.habit import UNROUNDED, Rounding
 from tutor.marking.workings.history import Entry
 from tutor.problem.arithmetic.typed_number import Window
-from tutor.problem.problem import Problem, Route
+from tutor.problem.problem import Route
 from tutor.problem.ref import Ref
 from tutor.regression.sample import Floats
 
-_MOST_COMBINATIONS = 4096
 _QUICKER_IN_A_LIST = 50
-NO_ANSWERS: frozenset[Ref] = frozenset()
 # The entries in a column, each with its row from 0.
 Cells = tuple[tuple[int, Entry], ...]
 
@@ -44,14 +38,14 @@ class WorkedStep(NamedTuple):
 class Versions:
     """The numbers that a learner may hold for a value, along the last axis. A column's rows come first.
 
-    The first is from the answers as typed, and the second from the calculator. `typed` names those answers.
-    A step that was not typed is worked by `trials`, and perhaps rounded.
+    The first is from the answers as typed. A step that was not typed is worked by `trials`, and perhaps
+    rounded.
     """
 
     ref: Ref
     values: Floats
+    assumed: bytes
     is_exact: bool = False
-    typed: frozenset[Ref] = frozenset()
     trials: tuple["RouteTrial", ...] = ()
     rounding: Rounding = UNROUNDED
     cells: Cells = ()
@@ -74,41 +68,47 @@ class Versions:
                         fits = fits.all(axis=0)
                     else:
                         fits = abs(results - value) <= 1e-12 * abs(value)
-                    if fits[index := int(fits.argmax())]:
-                        return trial.retraced(self.ref, index, value)
+                    if places := fits.nonzero()[0].tolist():
+                        place = min(places, key=lambda each: TOTALS[trial.assumed[each]])
+                        return trial.retraced(self.ref, place, value)
         return WorkedStep(self.ref, value)
 
 
 @dataclass(eq=False, slots=True)
 class RouteTrial:
-    """One route, tried on every combination of its inputs."""
+    """One route, tried on combinations of its inputs. `picks` says which went into each result."""
 
     route: Route
     inputs: tuple[Versions, ...]
+    picks: list[Any]
     results: Floats
+    assumed: bytes
     is_exact: bool
-    typed: frozenset[Ref]
 
     def retraced(self, ref: Ref, index: int, value: Any = None) -> WorkedStep:
         """The working behind one result. `value` is that result as it was then rounded."""
-        picks = _choices(tuple([each.values.shape[-1] for each in self.inputs]))
         inputs = [
-            each.origin(each.values[..., 0 if pick is None else pick[index]])
-            for each, pick in zip(self.inputs, picks, strict=True)
+            each.origin(each.values[..., index % len(each.assumed) if pick is None else pick[index]])
+            for each, pick in zip(self.inputs, self.picks, strict=True)
         ]
         result = self.results[..., index]
         return WorkedStep(ref, result if value is None else value, None, self.route, tuple(inputs), result)
 
 
-def tried(problem: Problem, route: Route, *inputs: Versions) -> RouteTrial:
-    values, is_exact, typed = [], True, NO_ANSWERS
-    for each in inputs:
-        values.append(each.values)
-        if each.typed:
-            typed = typed | each.typed if typed else each.typed
+def tried(route: Route, most: int, *inputs: Versions) -> RouteTrial | None:
+    """None if every combination assumes more than `most`."""
+    picks, assumed = combined(most, *[each.assumed for each in inputs])
+    if not assumed:
+        return None
+    values, is_exact = {}, True
+    for name, each, pick in zip(route.formula.names, inputs, picks, strict=False):
+        values[name] = each.values if pick is None else each.values.take(pick, -1)
         is_exact = is_exact and each.is_exact
-    results = route.formula.evaluate(dict(zip(route.formula.names, combinations(values), strict=False)))
-    return RouteTrial(route, inputs, results if results.ndim else results[None], is_exact, typed)
+    results = route.formula.evaluate(values)
+    if not results.ndim or results.shape[-1] < len(assumed):
+        # The formula reads only one version, as `count(y)` does.
+        results, assumed = results if results.ndim else results[None], assumed[:1]
+    return RouteTrial(route, inputs, picks, results, assumed, is_exact)
 
 
 def within(results: Floats, window: Window) -> list[int]:
@@ -116,31 +116,3 @@ def within(results: Floats, window: Window) -> list[int]:
     if len(results) <= _QUICKER_IN_A_LIST:
         return [index for index, result in enumerate(results.tolist()) if low <= result <= high]
     return list(((results >= low) & (results <= high)).nonzero()[0].tolist())
-
-
-@lru_cache(maxsize=2048)
-def _choices(sizes: tuple[int, ...]) -> list[Any]:
-    """Which version of each input goes into each combination, or None for an input that has only one."""
-    kept = list(sizes)
-    while prod(kept) > _MOST_COMBINATIONS and max(kept) < prod(kept):
-        kept[kept.index(max(kept))] = max(kept) * 2 // 3
-    several = [size for size in kept if size > 1]
-    if not several:
-        return [None] * len(sizes)
-    # All the inputs' second versions go together second.
-    order, second = np.arange(prod(several)), sum(prod(several[i + 1 :]) for i in range(len(several)))
-    order[1], order[second] = second, 1
-    rows = iter(np.unravel_index(order, several))
-    return [next(rows) if size > 1 else None for size in kept]
-
-
-def combinations(versions: list[NDArray[Any]]) -> list[NDArray[Any]]:
-    """The inputs lined up so that each combination occurs once. Past a limit, later ones are left out."""
-    sizes = tuple([each.shape[-1] for each in versions])
-    if sizes.count(1) >= len(sizes) - 1:
-        return versions
-    picks = _choices(sizes)
-    return [
-        each[..., :1] if pick is None else each.take(pick, -1)
-        for each, pick in zip(versions, picks, strict=False)
-    ]

@@ -1,15 +1,25 @@
 """The few numbers that a learner may hold for one value: typed, exact, or worked and perhaps rounded."""
 
 from collections.abc import Iterable
-from itertools import chain, zip_longest
 from math import isfinite
 
 import numpy as np
 
 from tutor.marking.verdict import Verdict
+from tutor.marking.workings.assumptions import (
+    COPY_ROUNDED,
+    NONE,
+    STEP_ROUNDED,
+    STEP_UNROUNDED,
+    TOTALS,
+    also,
+    counted,
+    plainest_places,
+)
 from tutor.marking.workings.habit import Precision, Rounding
 from tutor.marking.workings.history import Entry
-from tutor.marking.workings.trials import NO_ANSWERS, Cells, RouteTrial, Versions
+from tutor.marking.workings.routes import RAW_TOTALS
+from tutor.marking.workings.trials import Cells, RouteTrial, Versions
 from tutor.problem.arithmetic.typed_number import is_short
 from tutor.problem.problem import Problem, is_column
 from tutor.problem.quantities import quantity_named
@@ -18,40 +28,25 @@ from tutor.regression.sample import Floats
 
 # Nobody works down a longer column by hand: software does, without rounding.
 ROWS_BY_HAND = 60
-RAW_TOTALS = ("sum_x", "sum_y", "sum_xy", "sum_x2", "sum_y2")
-_MOST_UNROUNDED = 24
-_MOST_COLUMNS = 512
+_MOST_RESULTS = 24
+_MOST_COLUMNS = 96
 _SHORTER_THAN_SHOWN = (Precision(3, False), Precision(2, True))
 _AS_IN_A_TABLE = Precision(3, True)
+# A trial of one route to a step, and how much it assumes to say that the learner took that route.
+Way = tuple[RouteTrial, int]
 
 
-def distinct(values: Iterable[float]) -> Floats:
-    return np.array([*dict.fromkeys(values)])
-
-
-def in_turn(lists: list[list[float]]) -> Iterable[float]:
-    """The first of each list, then the second of each, so that a limit leaves no route out."""
-    if len(lists) == 1:
-        return lists[0]
-    return [each for each in chain.from_iterable(zip_longest(*lists)) if each is not None]
+def plainest(numbers: Iterable[tuple[float, int]], most: int) -> dict[float, int]:
+    """Each number once, with the least that has to be assumed for it."""
+    kept: dict[float, int] = {}
+    for value, assumed in numbers:
+        if TOTALS[assumed] <= most and (value not in kept or TOTALS[assumed] < TOTALS[kept[value]]):
+            kept[value] = assumed
+    return kept
 
 
 def exact_versions(problem: Problem, ref: Ref) -> Versions:
-    return Versions(ref, np.asarray(problem.exact(ref))[..., None], is_exact=True)
-
-
-def is_part_of_a_line(ref: Ref) -> bool:
-    return ref.name.startswith("[") or is_column(ref)
-
-
-def to_be_typed(problem: Problem, *refs: Ref) -> frozenset[Ref]:
-    """What must be on the page for these to be at hand. Counts and the parts of one line need not be."""
-    needed = NO_ANSWERS
-    for ref in refs:
-        if not (quantity_named(ref.name).is_count or problem.is_input(ref)):
-            routes = problem.routes(ref) if is_part_of_a_line(ref) else ()
-            needed |= to_be_typed(problem, *routes[0].inputs) if routes else {ref}
-    return needed
+    return Versions(ref, np.asarray(problem.exact(ref))[..., None], bytes(1), is_exact=True)
 
 
 def needing_no_working(problem: Problem, ref: Ref) -> Versions | None:
@@ -65,37 +60,41 @@ def needing_no_working(problem: Problem, ref: Ref) -> Versions | None:
     return exact_versions(problem, ref) if is_known else None
 
 
-def entry_versions(problem: Problem, ref: Ref, entry: Entry, rounding: Rounding) -> Versions:
+def entry_versions(problem: Problem, ref: Ref, entry: Entry, rounding: Rounding, most: int) -> Versions:
     """As typed, as it stood in the calculator, exact, or rounded further."""
     number, exact = entry.number, float(problem.exact(ref))
-    values, is_exact = [number.value], number.is_exactly(exact)
+    held, is_exact = [(number.value, NONE)], number.is_exactly(exact)
     if not quantity_named(ref.name).is_count:
-        values += entry.in_calculator
+        if calculator := entry.calculator:
+            longer = calculator.possible() if most else calculator.likeliest()
+            held += [(value, counted(place > 0)) for place, value in enumerate(longer)]
         if not entry.is_doubtful:
-            if not is_exact:
-                values.insert(1 if number.comes_from(exact) else len(values), exact)
-            values += [earlier.number.value for earlier in entry.sound_before]
-        if shorter := _shorter(entry, rounding, is_exact=len(values) == 1):
-            for version in Rounding(shorter, rounding.is_truncating).of(np.array(values[:1])):
-                values += filter(None, version.tolist())
-    held = distinct(values)
-    return Versions(ref, held, is_exact and len(held) == 1, frozenset((ref,)), entry=entry)
+            if not is_exact and (most or not calculator):
+                held.append((exact, counted(not number.comes_from(exact))))
+            held += [(earlier.number.value, NONE) for earlier in entry.sound_before]
+        for precision, assumed in _shorter(entry, rounding, is_exact, most):
+            for version in Rounding((precision,), rounding.is_truncating).of(np.array([number.value])):
+                held += [(value, assumed) for value in version.tolist() if value]
+    kept = plainest(held, most or 1)
+    return Versions(ref, np.array([*kept]), bytes(kept.values()), is_exact and len(kept) == 1, entry=entry)
 
 
-def _shorter(entry: Entry, rounding: Rounding, is_exact: bool) -> tuple[Precision, ...]:
+def _shorter(entry: Entry, rounding: Rounding, is_exact: bool, most: int) -> list[tuple[Precision, int]]:
     """People round what they are shown, what they calculated and, now and then, what they typed."""
+    is_copied = entry.is_shown or entry.number.is_calculated
+    if not (is_copied or is_exact or most > 1):
+        return []
     number, how_often = entry.number, quantity_named(entry.ref.name).rounded
     if is_exact and how_often == "seldom":
-        return ()
-    if entry.is_shown or number.is_calculated:
-        options = rounding.precisions + (() if is_exact and number.digits <= 4 else _SHORTER_THAN_SHOWN)
-    elif how_often == "often" and number.digits > 3:
-        options = (Precision(number.places - 1, True),)
-    elif is_exact:
-        options = rounding.precisions
-    else:
-        return ()
-    return tuple([e for e in options if e.figures < (number.places if e.is_decimals else number.digits)])
+        return []
+    options = [(each, COPY_ROUNDED) for each in rounding.precisions] if is_copied or is_exact else []
+    if is_copied and not (is_exact and number.digits <= 4):
+        usual = counted(bool(rounding.is_established))
+        options += [(each, COPY_ROUNDED + usual) for each in _SHORTER_THAN_SHOWN if most or not usual]
+    elif most > 1 and not is_copied and number.digits > 1:
+        is_usual = how_often == "often" and number.digits > 2
+        options.append((Precision(number.unpadded().places - 1, True), counted(2 if is_usual else 3)))
+    return [e for e in options if e[0].figures < (number.places if e[0].is_decimals else number.digits)]
 
 
 def is_never_rounded(ref: Ref, results: list[float]) -> bool:
@@ -105,63 +104,71 @@ def is_never_rounded(ref: Ref, results: list[float]) -> bool:
     return how_often == "never" or is_plain
 
 
-def results_of(problem: Problem, ref: Ref, trials: tuple[RouteTrial, ...]) -> list[float]:
-    """What a step comes to before it is rounded. With no trials, it is the exact value."""
-    results = [
-        [float(problem.exact(ref))]
-        if trial.is_exact and not (trial.route.approximation or problem.given)
-        else trial.results.tolist()
-        for trial in trials
-    ]
-    return [*filter(isfinite, dict.fromkeys(in_turn(results or [[float(problem.exact(ref))]])))]
+def _plainest_results(trial: RouteTrial, count: int, limit: int) -> tuple[Floats, bytes]:
+    values, assumed = trial.results, also(trial.assumed, counted(count))
+    if len(assumed) <= limit:
+        return values, assumed
+    places = plainest_places(assumed, limit)
+    return values.take(places, -1), bytes([assumed[place] for place in places.tolist()])
 
 
-def worked(ref: Ref, values: Floats, rounding: Rounding, trials: tuple[RouteTrial, ...]) -> Versions:
-    is_exact, typed = values.shape[-1] == 1, NO_ANSWERS
-    for trial in trials:
-        is_exact, typed = is_exact and trial.is_exact, typed | trial.typed
-    return Versions(ref, values, is_exact, typed, trials, rounding)
+def _results_of(problem: Problem, ref: Ref, ways: tuple[Way, ...], most: int) -> dict[float, int]:
+    """What a step comes to before it is rounded. With no way to it, it is the exact value."""
+    results: list[tuple[float, int]] = [] if ways else [(float(problem.exact(ref)), NONE)]
+    for trial, count in ways:
+        values, assumed = _plainest_results(trial, count, _MOST_RESULTS >> count)
+        is_exact = trial.is_exact and not (trial.route.approximation or problem.given)
+        results += zip([float(problem.exact(ref))] if is_exact else values.tolist(), assumed, strict=False)
+    return plainest([each for each in results if isfinite(each[0])], most)
 
 
-def step_versions(
-    problem: Problem, ref: Ref, rounding: Rounding, is_always_rounded: bool, *trials: RouteTrial
-) -> Versions | None:
+def step_versions(problem: Problem, ref: Ref, rounding: Rounding, most: int, *ways: Way) -> Versions | None:
     """A step that was not typed, unrounded and as this learner rounds."""
-    if not (results := results_of(problem, ref, trials)):
+    if not (kept := _results_of(problem, ref, ways, most)):
         return None
-    if "_crit" in ref.name and not is_always_rounded:
-        rounding = rounding._replace(precisions=(*rounding.precisions, _AS_IN_A_TABLE))
-    if not rounding.precisions or is_never_rounded(ref, results):
-        return worked(ref, np.array(results), rounding, trials)
-    rounded = rounding.of(np.array(results))
-    if is_always_rounded:
-        values = [*filter(None, rounded[-rounding.is_truncating].tolist())] or results
-    else:
-        values = results[:_MOST_UNROUNDED]
-        for version in rounded:
-            values += filter(None, version.tolist())
-    return worked(ref, distinct(values), rounding, trials)
+    results, assumed = [*kept], bytes(kept.values())
+    is_from_a_table = "_crit" in ref.name
+    if (rounding.precisions or is_from_a_table) and not is_never_rounded(ref, results):
+        values, if_rounded = np.array(results), also(assumed, STEP_ROUNDED)
+        held = [each for e in rounding.of(values) for each in zip(e.tolist(), if_rounded, strict=True)]
+        if is_from_a_table:
+            held += zip(Rounding((_AS_IN_A_TABLE,)).of(values)[0].tolist(), assumed, strict=True)
+            rounding = rounding._replace(precisions=(*rounding.precisions, _AS_IN_A_TABLE))
+        # Leaving a step unrounded says nothing if it comes out exactly, or rounding would not change it.
+        same = {value for value, _ in held}.union(filter(is_short, results[:1]))
+        left = STEP_UNROUNDED * (quantity_named(ref.name).rounded != "seldom")
+        unrounded = [(value, byte | left * (value not in same)) for value, byte in kept.items()]
+        kept = plainest(unrounded + [each for each in held if each[0]], most) or kept
+    trials = tuple([trial for trial, _ in ways])
+    is_exact = len(kept) == 1 and all(trial.is_exact for trial in trials)
+    return Versions(ref, np.array([*kept]), bytes(kept.values()), is_exact, trials, rounding)
 
 
-def column_versions(
-    problem: Problem, ref: Ref, rounding: Rounding, cells: Cells, *trials: RouteTrial
-) -> Versions:
+def column_versions(problem: Problem, ref: Ref, rounding: Rounding, cells: Cells, *ways: Way) -> Versions:
     """Worked down, unrounded or rounded, with the cells that the learner has in their places."""
-    results = [trial.results for trial in trials] or [exact_versions(problem, ref).values]
-    values = (np.concatenate(results, axis=1) if results[1:] else results[0])[:, :_MOST_COLUMNS]
+    trials = tuple([trial for trial, _ in ways])
+    results = [_plainest_results(trial, count, _MOST_COLUMNS >> count) for trial, count in ways]
+    values, assumed = results[0] if results else (exact_versions(problem, ref).values, bytes(1))
+    for more, more_assumed in results[1:]:
+        values, assumed = np.concatenate([values, more], axis=1), assumed + more_assumed
     if rounding.precisions and quantity_named(ref.name).rounded != "seldom":
-        # Nobody rounds a whole column down to single digits.
-        size = abs(values[:, 0]).max()
-        kept = tuple([each for each in rounding.precisions if size * each.scale(size) >= 10])
-        shorter = Rounding(kept, rounding.is_truncating).of(values)
-        values = np.concatenate([values, *(e for e in shorter if abs(e - values).max() > 1e-12)], axis=1)
-    versions = worked(ref, values, rounding, trials)
-    versions.cells, versions.is_exact = cells, versions.is_exact and not versions.typed
+        unrounded, if_rounded, size = values, also(assumed, STEP_ROUNDED), abs(values[:, 0]).max()
+        for precision in rounding.precisions:
+            # Hardly anybody rounds a whole column down to single digits.
+            is_coarse = precision.is_decimals and size * precision.scale(size) < 10
+            for rounded in Rounding((precision,), rounding.is_truncating).of(unrounded):
+                if abs(rounded - unrounded).max() > 1e-12:
+                    values = np.concatenate([values, rounded], axis=1)
+                    assumed += also(if_rounded, counted(3 * is_coarse))
+    is_exact = len(assumed) == 1 and all(trial.is_exact for trial in trials)
     # One cell on its own, such as a prediction, is no sign of a worksheet.
     if cells[1:] or (cells and cells[0][1].verdict == Verdict.WRONG):
         filled = values.copy()
         for row, entry in cells:
             filled[row] = entry.number.value
-        versions.values = np.concatenate([filled[:, :1] if len(cells) == len(filled) else filled, values], 1)
-        versions.is_exact, versions.typed = False, versions.typed.union(entry.ref for _, entry in cells)
-    return versions
+        if len(cells) == len(filled):
+            values, assumed = np.concatenate([filled[:, :1], values], axis=1), bytes(1) + assumed
+        else:
+            values, assumed = np.concatenate([filled, values], axis=1), assumed * 2
+        is_exact = False
+    return Versions(ref, values, assumed, is_exact, trials, rounding, cells)

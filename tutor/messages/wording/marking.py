@@ -1,7 +1,6 @@
 """What the marker says. A screen puts its own word for the verdict, such as "Right.", in front."""
 
 TEMPLATES = {
-    "precision": "Keep at least three significant digits.",
     # Ticks
     "drift": "Without any rounding on the way, it is {exact}.",
     "drift_from": "With {label} unrounded, it comes closer to the exact value, {exact}.",

@@ -2,16 +2,19 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from tutor.problem.arithmetic.expression import Unreadable
 
 # In units of the last digit. Lets 2.675, stored as 2.67499…, round as it does on paper.
 NUDGE = 1e-7
+# As a share of a long number: how far rounding that nobody mentions moves its last digits.
+NOISE = 5e-4
 _CALCULATED_DIGITS = 11
 _SHORT_DIGITS = 8
 _LARGEST_EXPONENT = 290
-PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _NUMBER = re.compile(
     r"(?P<sign>[-+]?)\s*[$€£]?(?P<body>[0-9.,][0-9.,' ’_]*?)\s*"
     r"(?:(?:[eE]|[*x]\s*10\s*\^\s*)\(?(?P<exponent>[-+]?[0-9]{1,4})\)?)?\s*(?P<percent>%?)"
@@ -75,7 +78,7 @@ class TypedNumber(NamedTuple):
         if self.places or self.digits <= least or self.value % 10:
             return self
         digits = max(len(f"{abs(self.value):.0f}".rstrip("0")), least)
-        return self._replace(places=digits - self.digits, digits=digits)
+        return type(self)(self.value, digits - self.digits, digits, self.is_calculated)
 
     def window(self, truncating: bool = True) -> Window:
         """The values that give this number when rounded, halves either way, or truncated."""
@@ -88,6 +91,11 @@ class TypedNumber(NamedTuple):
         if not size:
             return -far, far
         return (near, far) if self.value > 0 else (-far, -near)
+
+    def with_noise(self) -> Window:
+        """The window, widened for a long number by the noise in its last digits."""
+        (low, high), noise = self.unpadded().window(), NOISE * abs(self.value)
+        return min(low, self.value - noise), max(high, self.value + noise)
 
     def exactly(self) -> Window:
         noise = 1e-11 * abs(self.value) + 1e-300
@@ -113,11 +121,19 @@ def is_short(value: float) -> bool:
     return abs(float(f"{value:.{_SHORT_DIGITS}g}") - value) <= 1e-13 * abs(value)
 
 
+@lru_cache(maxsize=16)
+def plain_number(text: str) -> TypedNumber | None:
+    """Digits with at most a sign and a point. An answer is read when it is marked, and again when kept."""
+    if not _PLAIN_NUMBER.fullmatch(text):
+        return None
+    whole, _, decimals = text.partition(".")
+    return TypedNumber(float(text), len(decimals), len((whole + decimals).lstrip("-0")))
+
+
 def read_number(text: str) -> list[TypedNumber]:
     """Every number that the text could mean: two for 1,027, and none when it is not a plain number."""
-    if PLAIN_NUMBER.fullmatch(text):
-        whole, _, decimals = text.partition(".")
-        return [TypedNumber(float(text), len(decimals), len((whole + decimals).lstrip("-0")))]
+    if plain := plain_number(text):
+        return [plain]
     match = _NUMBER.fullmatch(text)
     if match is None:
         return []

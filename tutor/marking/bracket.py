@@ -1,0 +1,37 @@
+"""The verdict on a p-value placed between two columns of a table, or beyond its last."""
+
+from tutor.marking.diagnosis import Diagnosis, mistakes_giving, named
+from tutor.marking.marker import Marker
+from tutor.marking.verdict import Mark, Verdict
+from tutor.marking.workings.inspection import carried_from
+from tutor.messages.message import Message
+
+# A t table's columns end at these tail areas, and neighbouring ones are at most this ratio apart.
+_SMALLEST_IN_A_TABLE, _LARGEST_IN_A_TABLE, _WIDEST_BRACKET = 0.002, 0.1, 5
+_BRACKET_IN_A_SHORT_TABLE = (0.001, 0.01)
+
+
+def mark_bracket(marker: Marker, low: float, high: float) -> Mark:
+    if not 0 <= low < high <= 1:
+        return marker.wrong(None, Diagnosis(None, Message.of("marking.impossible_bracket")))
+    is_tight = (
+        high <= _SMALLEST_IN_A_TABLE
+        or low >= _LARGEST_IN_A_TABLE
+        or high <= _WIDEST_BRACKET * low * (1 + 1e-9)
+        or (low, high) == _BRACKET_IN_A_SHORT_TABLE
+    )
+    inquiry, window = marker.inquiry(), (low, high)
+    if low <= marker.exact <= high:
+        working = marker.sound_working(None, window)
+    elif match := next(inquiry.matches(window), None):
+        working = match.working(marker.ref)
+    elif is_tight and low and (mistakes := mistakes_giving(inquiry, window)):
+        return marker.wrong(None, named(marker.ref, mistakes, is_sure=False))
+    else:
+        return marker.wrong(None, Diagnosis(None, Message.of("marking.false_bracket")))
+    if not is_tight:
+        return marker.mark(Verdict.IMPRECISE, None, Message.of("marking.wide_bracket"))
+    carried = working and carried_from(marker.problem, working)
+    return marker.mark(
+        Verdict.CARRIED if carried else Verdict.RIGHT, None, carried, marker.written(working, None)
+    )
