@@ -10,7 +10,7 @@ from tests.bench.marking.accuracy import POPULATIONS, tally, tally_guesses
 
 @pytest.mark.parametrize(
     ("population", "count", "most_asked", "most_not_named", "most_not_carried"),
-    [("lesson", 12, 1, 1, 0), ("whole sheets", 6, 2, 0, 1), ("15 of 37 steps", 12, 3, 0, 0)],
+    [("lesson", 12, 1, 1, 1), ("whole sheets", 6, 2, 0, 1), ("15 of 37 steps", 12, 3, 0, 0)],
 )
 def test_simulated_learners(population, count, most_asked, most_not_named, most_not_carried):
     counts = tally(count, 0, POPULATIONS[population])

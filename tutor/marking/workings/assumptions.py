@@ -4,7 +4,8 @@ Each number that a learner may hold has one byte: a count, and flags for how it 
 Any amount of rounding is one assumption, and two if other steps that were not typed were left unrounded.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 NONE, STEP_UNROUNDED, STEP_ROUNDED, COPY_ROUNDED = 0, 1, 2, 4
 _FLAGS, _ONE = 7, 8
 _MOST_COUNTED = 31
-_MOST_COMBINATIONS = 1024
+_MOST_COMBINATIONS = 4096
 
 
 def _rounding(byte: int) -> int:
@@ -24,12 +25,16 @@ TOTALS, TOTALS_WITH_NO_HABIT = (
     bytes([byte // _ONE + (weight * _rounding(byte) or bool(byte & COPY_ROUNDED)) for byte in range(256)])
     for weight in (1, 2)
 )
-_TOTALS = np.frombuffer(TOTALS, np.uint8)
-_BYTES = np.arange(256, dtype=np.uint8)
+
+
+def _joining() -> list[bytes]:
+    each = np.arange(256, dtype=np.uint8)
+    counts = np.minimum(np.add.outer(each // _ONE, each // _ONE), _MOST_COUNTED)
+    return [row.tobytes() for row in counts * _ONE | np.bitwise_or.outer(each, each) & _FLAGS]
+
+
 # The byte for a working that assumes two things, by their bytes.
-_BOTH = np.minimum(np.add.outer(_BYTES // _ONE, _BYTES // _ONE), _MOST_COUNTED) * _ONE
-_BOTH |= np.bitwise_or.outer(_BYTES, _BYTES) & _FLAGS
-_WITH = [row.tobytes() for row in _BOTH]
+_WITH = _joining()
 
 
 def counted(count: int) -> int:
@@ -52,26 +57,33 @@ def combined(most: int, *inputs: bytes) -> tuple[list[Any], bytes]:
     """The combinations of the inputs' versions that assume no more than `most`, and what each assumes.
 
     The list says which version of each input goes into each, with None for all its versions in order.
+    Past a limit, the later versions of the inputs with most are left out.
     """
-    shared, several = NONE, {}
-    for place, assumed in enumerate(inputs):
-        if assumed[1:]:
-            several[place] = assumed
+    sizes = [len(each) for each in inputs]
+    while prod(sizes) > _MOST_COMBINATIONS:
+        sizes[sizes.index(max(sizes))] = max(sizes) * 2 // 3
+    joined = bytes(1)
+    for own, size in zip(inputs, sizes, strict=True):
+        if len(joined) == 1:
+            joined = also(own[:size], joined[0])
         else:
-            shared = also(assumed, shared)[0]
-    joined, picks = _BYTES[shared : shared + 1], dict[int, Any]()
-    if len(several) < 2:
-        alone = also(b"".join(several.values()) or bytes(1), shared)
-        if (is_allowed := max(alone.translate(TOTALS)) <= most) or not several:
-            return [None] * len(inputs), alone if is_allowed else b""
-    for place, assumed in several.items():
-        pairs = _BOTH.take(joined, 0).take(np.frombuffer(assumed, np.uint8), 1).ravel()
-        kept = (_TOTALS.take(pairs) <= most).nonzero()[0]
-        if len(kept) > _MOST_COMBINATIONS:
-            kept = kept.take(plainest_places(pairs.take(kept).tobytes(), _MOST_COMBINATIONS))
-        earlier, own = divmod(kept, len(assumed)) if picks else (None, kept)
-        joined, picks = (
-            pairs.take(kept),
-            {key: each.take(earlier) for key, each in picks.items()} | {place: own},
-        )
-    return [picks.get(place) for place in range(len(inputs))], joined.tobytes()
+            joined = b"".join([joined.translate(_WITH[byte]) for byte in own[:size]])
+    allowed = joined.translate(None, _beyond(most))
+    if len(allowed) == len(joined) == max(map(len, inputs), default=1) == max(sizes, default=1):
+        return [None] * len(inputs), allowed
+    picks = _every_combination(*sizes)
+    if len(allowed) < len(joined):
+        picks = picks.compress(np.frombuffer(joined.translate(TOTALS), np.uint8) <= most, 1)
+    return [pick if own[1:] else None for pick, own in zip(picks, inputs, strict=True)], allowed
+
+
+@cache
+def _beyond(most: int) -> bytes:
+    return bytes([byte for byte in range(256) if TOTALS[byte] > most])
+
+
+@lru_cache(maxsize=256)
+def _every_combination(*sizes: int) -> Any:
+    """A row for each input, the first changing fastest."""
+    counts = np.array(sizes, int)[:, None]
+    return np.arange(prod(sizes)) // (counts.cumprod(0) // counts) % counts

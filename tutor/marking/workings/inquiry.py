@@ -91,4 +91,4 @@ def _tried(search: Search, routes: Iterable[tuple[Mistake, Route]]) -> MistakeTr
 
 
 # An answer is looked into when it is marked, and again when a later one builds on it.
-inquiry_into = lru_cache(maxsize=32)(Inquiry)
+inquiry_into = lru_cache(maxsize=16)(Inquiry)
