@@ -2,7 +2,7 @@
 
 Half come by SSH and half by the browser's websocket, to a server with the default limits.
 
-python -m tests.bench.classroom [SIZE ...] [--seconds N] [--spread N]
+python -m tests.bench.classroom [SIZE ...] [--seconds N]
 """
 
 import argparse
@@ -52,9 +52,9 @@ def timings(what, seconds):
     return f"{len(seconds)} {what}, median {1000 * median:.1f} ms, p95 {1000 * p95(seconds):.1f} ms"
 
 
-async def run_class(store, students, seconds, pause=1.0, spread=1.0):
+async def run_class(store, students, seconds, pause=1.0):
     with Server(store, "--web-port", "0") as server:
-        students = [Scripted(store, student, seconds, spread) for student in students]
+        students = [Scripted(store, student, most_moves=seconds) for student in students]
         # A full collection here would be counted as the server's delay.
         gc.collect()
         gc.freeze()
@@ -83,7 +83,7 @@ async def run_class(store, students, seconds, pause=1.0, spread=1.0):
     return Measured(joining, echoes, verdicts, memory_mib)
 
 
-async def main(sizes, seconds, spread):
+async def main(sizes, seconds):
     empty = statistics.median(empty_app_launch() for _ in range(5))
     print(f"An empty app launches in {1000 * empty:.0f} ms.")
     # One learner alone, by each transport in turn, and typing faster so as to give enough verdicts.
@@ -93,7 +93,7 @@ async def main(sizes, seconds, spread):
     met = []
     for size in sizes:
         with new_class(size, QUIZ) as store:
-            measured = await run_class(store, store.students(), seconds, spread=spread)
+            measured = await run_class(store, store.students(), seconds)
         if size >= JOINING_AT_ONCE:
             met.append(report("30 joining at once / empty app's launch", measured.joining / empty, 10))
         met.append(report(f"Key echo p95, {size} at work / one alone", p95(measured.echoes) / echo, 3))
@@ -106,5 +106,4 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("sizes", nargs="*", type=int, default=[30, 300])
     parser.add_argument("--seconds", type=int, default=30, help="how long each class works")
-    parser.add_argument("--spread", type=float, default=1, help="seconds over which students start typing")
     sys.exit(not asyncio.run(main(**vars(parser.parse_args()))))

@@ -93,9 +93,8 @@ def plan(store, student, most):
 
 
 class Scripted:
-    def __init__(self, store, student, most_moves, spread=1.0):
-        """They start typing at some moment in the first `spread` seconds."""
-        self.student, self.spread = student, spread
+    def __init__(self, store, student, most_moves):
+        self.student = student
         self.moves = plan(store, student, most_moves)
         self.echoes, self.verdicts, self.turns, self.shown = [], [], [], []
 
@@ -126,7 +125,7 @@ class Scripted:
 
     async def work(self, pause, key_by_key=True):
         """Every answer goes into `shown` once its verdict has come to the screen."""
-        await asyncio.sleep(self.spread * random.Random(self.student.id).random())
+        await asyncio.sleep(random.Random(self.student.id).random())
         for move in self.moves:
             for key in move.keys if key_by_key else ():
                 self.echoes.append(await self._press(key, pause, _BELOW_THE_TITLE.search))

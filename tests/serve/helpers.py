@@ -212,8 +212,13 @@ class WebClient(_Typist):
         self._closed()
 
     def _write(self, keys):
-        self._sending.add(task := asyncio.create_task(self.socket.send_json(["stdin", keys])))
+        self._sending.add(task := asyncio.create_task(self._send(keys)))
         task.add_done_callback(self._sending.discard)
+
+    async def _send(self, keys):
+        # The reader reports a connection that has gone.
+        with suppress(ConnectionError):
+            await self.socket.send_json(["stdin", keys])
 
     async def exit_message(self):
         await self.ended()
