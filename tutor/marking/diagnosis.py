@@ -54,12 +54,14 @@ def mistakes_behind(inquiry: Inquiry, number: TypedNumber, is_thorough: bool = F
     )
 
 
-def could_be_miscopied(inquiry: Inquiry, number: TypedNumber) -> bool:
-    """Whether it is one digit, not the last, away from a result that assumes at most one thing."""
-    search, values = inquiry.plain, {inquiry.exact}
-    for trial, count in search.ways(inquiry.ref, 1):
+def could_be_miscopied(inquiry: Inquiry, number: TypedNumber, assumptions: int) -> bool:
+    """Whether it is one digit, not the last, away from a result that assumes clearly less than this."""
+    is_far_fetched = assumptions > 2 and inquiry.history.habit.is_established
+    search, most = (inquiry.full, 2) if is_far_fetched else (inquiry.plain, 1)
+    values = {inquiry.exact}
+    for trial, count in search.ways(inquiry.ref, most):
         results = zip(trial.results.tolist(), trial.assumed, strict=True)
-        values.update([value for value, assumed in results if count + search.totals[assumed] <= 1])
+        values.update([value for value, assumed in results if count + search.totals[assumed] <= most])
     number = number.unpadded()
     typed, halves = f"{number.value / number.unit:.0f}", (0.5, 0)[: 1 + search.rounding.is_truncating]
     written = (

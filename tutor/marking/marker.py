@@ -113,7 +113,7 @@ class Marker(Expected):
             return False
         is_on_own_numbers = not inquiry.plain.totals[match.trial.assumed[match.place]]
         is_open_to_a_slip = verdict == Verdict.RIGHT and match.assumptions > 1 and not is_on_own_numbers
-        if is_open_to_a_slip and could_be_miscopied(inquiry, number):
+        if is_open_to_a_slip and could_be_miscopied(inquiry, number, match.assumptions):
             return True
         if number.digits < 2 or not self.has_moved(number.value):
             return False

@@ -38,7 +38,7 @@ class Inquiry:
         return Search(self.history.without_doubts()) if self.plain.doubtful else self.plain
 
     @cached_property
-    def _full(self) -> Search:
+    def full(self) -> Search:
         may_go_round = bool(self.plain.doubtful) and self._allowance >= _ALLOWANCE_TO_GO_ROUND
         return Search(self.history, self._allowance, may_go_round)
 
@@ -46,7 +46,7 @@ class Inquiry:
     def widest(self) -> Search:
         """It gives no ticks."""
         if self.plain.doubtful and self._allowance == MOST_ASSUMED:
-            return self._full
+            return self.full
         return Search(self.history, MOST_ASSUMED, may_go_round=True)
 
     def plain_matches(self, window: Window) -> Iterator[Match]:
@@ -57,7 +57,7 @@ class Inquiry:
         if self.plain.doubtful:
             for match in self.sound.matches(self.ref, window, self._allowance - 1):
                 yield match._replace(assumptions=match.assumptions + 1)
-        yield from self._full.matches(self.ref, window, self._allowance)
+        yield from self.full.matches(self.ref, window, self._allowance)
 
     def matches(self, window: Window) -> Iterator[Match]:
         yield from self.plain_matches(window)
