@@ -22,7 +22,7 @@ ROWS = (
     ("Honest: ticked", "", ["honest"], "ticked"),
     ("Honest: wrong", "<= 0.1%", ["honest"], "wrong"),
     ("Honest: asked for working", "0.5, 1.5, 5%", ["honest"], "unconfirmed"),
-    ("After an error: wrong", "<= 0.1%", ["unaffected by the error"], "wrong"),
+    ("After an error: wrong", "", ["unaffected by the error"], "wrong"),
     ("  asked for working", "", ["unaffected by the error"], "unconfirmed"),
     ("3 or 4 digits kept: imprecise", "", ["three digits"], "imprecise"),
     ("  not after such a stop", "", ["three digits"], "first imprecise"),

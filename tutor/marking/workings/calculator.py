@@ -59,7 +59,8 @@ class Calculator:
         """By the working that got it its mark. For an error: by a catalogued mistake, or a lost sign."""
         window = self._number.unpadded().window()
         if self._verdict != Verdict.WRONG and (match := next(inquiry.matches(window), None)):
-            self.approximation = match.trial.route.approximation
+            if self._likeliest is None:
+                self.approximation = match.trial.route.approximation
             return self._agreeing([(match.trial, 0)])
         if self._verdict not in (Verdict.WRONG, Verdict.UNCONFIRMED):
             return []

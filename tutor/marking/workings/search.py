@@ -80,6 +80,8 @@ class Search:
         self.totals = TOTALS if self.rounding.is_established else TOTALS_WITH_NO_HABIT
         self._most, self._most_with_rounding = most, max(most, _MOST_FOR_ROUNDING)
         self._furthest = ROUNDABOUT if may_go_round else GAPPED
+        # With no error behind it, one more route to a step adds only another way to round.
+        self._furthest_to_a_step = self._furthest if self.doubtful or may_go_round else OTHER
         self._once = _remembered(self.problem)
         self._versions: dict[Ref, Versions] = {}
         self._trials: dict[Route, RouteTrial | None] = {}
@@ -148,10 +150,7 @@ class Search:
         if self._most and routes[1:]:
             # Another formula assumes more where not even its result was typed.
             unseen = not is_part_of_a_line(ref)
-            most = min(
-                self._most - unseen,
-                self._furthest if self.doubtful or self._furthest == ROUNDABOUT else OTHER,
-            )
+            most = min(self._most - unseen, self._furthest_to_a_step)
             others = routes_to_a_step(self.problem, ref, self.entries.keys(), most)
             counted += [(route, count + unseen) for route, count in others]
         ways = [(trial, count) for route, count in counted if (trial := self.run(ref, route))]
