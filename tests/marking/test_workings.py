@@ -24,6 +24,7 @@ TIGHT = (range(1, 7), [3.01, 5.99, 9.02, 12.01, 14.98, 18.02])
         ("F=17.72", "unconfirmed"),
         ("Sxy=541.5 Sxx=561.5 b=0.97", "right right unconfirmed"),
         ("Sxy=541.5 Sxx=561.5 b=0.971 a=80.67", "right right unconfirmed carried"),
+        ("b=0.96 SSE=129.66 MSE=21.2147 r=1.05", "right right wrong wrong"),
         ("sum_residual=0.1+0.2-0.3", "right"),
     ],
 )

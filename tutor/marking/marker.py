@@ -140,15 +140,19 @@ class Marker(Expected):
         is_repeated = before and before.verdict == Verdict.WRONG and before.number == number
         if self.quantity.is_count or number.is_calculated or is_repeated:
             return False
-        is_close = self.is_close(number.value)
-        if self.why_impossible(number.value):
-            is_plausible = not mistakes and self._history.habit.is_established
-            return is_plausible and could_be_rounding(inquiry, number, False)
-        # Someone whose rounding we have already failed to follow gets more benefit of the doubt.
+        window, is_close = number.unpadded().window(), self.is_close(number.value)
         verdicts = {each.verdict for each in inquiry.history.entries.values()}
+        if self.why_impossible(number.value):
+            if mistakes or not self._history.habit.is_established:
+                return False
+            # After an error the bounds hold nearly any number, so only an actual working counts.
+            if Verdict.WRONG in verdicts:
+                return any(inquiry.widest.matches(self.ref, window))
+            return could_be_rounding(inquiry, number, False)
+        # Someone whose rounding we have already failed to follow gets more benefit of the doubt.
         if not mistakes or self.is_very_close(number.value) or (is_close and Verdict.UNCONFIRMED in verdicts):
             return could_be_rounding(inquiry, number, is_close or any(each.is_near for each in verdicts))
-        return is_close and any(inquiry.widest.matches(self.ref, number.unpadded().window()))
+        return is_close and any(inquiry.widest.matches(self.ref, window))
 
     def _by_working(self, number: TypedNumber, working: WorkedStep) -> Mark:
         mark = self.follows(number, working, self.too_few_digits(number, float(working.value)))
