@@ -44,14 +44,16 @@ def mistakes_giving(inquiry: Inquiry, window: Window, is_thorough: bool = False)
 
 def mistakes_behind(inquiry: Inquiry, number: TypedNumber, is_thorough: bool = False) -> dict[Mistake, int]:
     """From rounded inputs too many formulas give a single digit, so for one only exact inputs count."""
-    if number.digits > 1:
-        found = mistakes_giving(inquiry, evidence(number))
-        if is_thorough and not found and not number.is_calculated:
-            found = mistakes_giving(inquiry, number.with_noise())
-        return found or (mistakes_giving(inquiry, evidence(number), True) if is_thorough else {})
-    return mistakes_giving(
-        Inquiry(History(inquiry.problem, {}, Habit()), inquiry.ref, None), evidence(number)
-    )
+    window = evidence(number)
+    if number.digits < 2:
+        on_a_blank_sheet = Inquiry(History(inquiry.problem, {}, Habit()), inquiry.ref, None)
+        return mistakes_giving(on_a_blank_sheet, window)
+    found = mistakes_giving(inquiry, window)
+    if found or not is_thorough:
+        return found
+    if not number.is_calculated:
+        found = mistakes_giving(inquiry, number.with_noise())
+    return found or mistakes_giving(inquiry, window, is_thorough=True)
 
 
 def could_be_miscopied(inquiry: Inquiry, number: TypedNumber, assumptions: int) -> bool:
@@ -63,11 +65,17 @@ def could_be_miscopied(inquiry: Inquiry, number: TypedNumber, assumptions: int) 
         results = zip(trial.results.tolist(), trial.assumed, strict=True)
         values.update([value for value, assumed in results if count + search.totals[assumed] <= most])
     number = number.unpadded()
-    typed, halves = f"{number.value / number.unit:.0f}", (0.5, 0)[: 1 + search.rounding.is_truncating]
-    written = (
-        f"{trunc(e / number.unit + copysign(half, e))}" for e in filter(isfinite, values) for half in halves
-    )
-    return any(len(e) == len(typed) and e[-1] == typed[-1] and sum(map(ne, e, typed)) == 1 for e in written)
+    typed = f"{number.value / number.unit:.0f}"
+    units = [value / number.unit for value in values if isfinite(value)]
+    written = [trunc(each + copysign(0.5, each)) for each in units]
+    if search.rounding.is_truncating:
+        written += map(trunc, units)
+    return any(_differ_in_one_digit(str(each), typed) for each in written)
+
+
+def _differ_in_one_digit(first: str, second: str) -> bool:
+    """The last digit is left to rounding."""
+    return len(first) == len(second) and first[-1] == second[-1] and sum(map(ne, first, second)) == 1
 
 
 def _changes_nothing(problem: Problem, ref: Ref, route: Route) -> bool:

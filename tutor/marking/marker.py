@@ -130,7 +130,8 @@ class Marker(Expected):
         if number.digits == 1 and Precision(number.places, True) in self._history.habit.rounding.precisions:
             mistakes = mistakes or mistakes_giving(inquiry, number.window(), is_thorough=True)
         if mistakes:
-            is_sure = number.digits > 2 + (min(mistakes.values()) > 2)
+            # The more a wrong formula has to assume, the more digits it takes to be sure of it.
+            is_sure = number.digits >= (4 if min(mistakes.values()) > 2 else 3)
             return self.wrong(number, named(self.ref, mistakes, is_sure))
         return self.wrong(number, slip_giving(inquiry.plain, self.ref, number))
 

@@ -5,7 +5,7 @@ from math import ceil, floor, isfinite
 
 import numpy as np
 
-from tutor.marking.workings.habit import USUAL_DIGITS, Precision, Rounding
+from tutor.marking.workings.habit import USUAL_DIGITS, Precision, Rounding, one_digit_fewer
 from tutor.marking.workings.history import Entry, History
 from tutor.marking.workings.inquiry import Inquiry
 from tutor.marking.workings.search import MOST_ASSUMED, Search
@@ -66,13 +66,12 @@ class _Bounds(Search):
             values += number.unpadded().window()
             if not entry.is_doubtful:
                 values += [float(exact), *(earlier.number.value for earlier in entry.sound_before)]
-        if number.digits > 1 and (
-            quantity.rounded == "often" or (self._is_coarse and quantity.rounded == "sometimes")
-        ):
-            shorter = Rounding((Precision(number.unpadded().places - 1, True),), True).of(
-                np.array(values[:1])
-            )
-            values += [each.item() for each in shorter]
+        may_be_shortened = quantity.rounded == "often" or (
+            self._is_coarse and quantity.rounded == "sometimes"
+        )
+        if number.digits > 1 and may_be_shortened:
+            shorter = Rounding((one_digit_fewer(number),), is_truncating=True)
+            values += [each.item() for each in shorter.of(np.array([number.value]))]
         return self._extremes(ref, values)
 
     def written_down(self, ref: Ref, ways: list[Way]) -> Versions | None:

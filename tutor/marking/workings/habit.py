@@ -26,6 +26,10 @@ class Precision(NamedTuple):
         return 10.0 ** (self.figures - 1 - np.floor(np.log10(abs(values) + 1e-100)))
 
 
+def one_digit_fewer(number: TypedNumber) -> Precision:
+    return Precision(number.unpadded().places - 1, True)
+
+
 class Rounding(NamedTuple):
     precisions: tuple[Precision, ...] = ()
     is_truncating: bool = False
@@ -77,17 +81,19 @@ class Habit(NamedTuple):
 
     @property
     def rounding(self) -> Rounding:
-        return _rounding(self.places, self.digits, self.truncations > 0)
+        return _rounding(self.places, self.digits, self.truncations > 0, self.is_established)
 
 
 @lru_cache(maxsize=1024)
-def _rounding(places: tuple[int, ...], digits: tuple[int, ...], is_truncating: bool) -> Rounding:
+def _rounding(
+    places: tuple[int, ...], digits: tuple[int, ...], is_truncating: bool, is_established: bool
+) -> Rounding:
     """The precision that all the answers share. Failing that, the latest answer's and the commonest."""
     seen = ((places, True), (digits, False)) if places else ()
     found = [Precision(kept[0], kind) for kept, kind in seen if kept.count(kept[0]) == len(kept)] or [
         Precision(each, kind) for kept, kind in seen for each in (kept[0], max(kept, key=kept.count))
     ]
     # One short answer shows that it was cut short, not that each step was.
-    fewest = 2 if places[1:] else USUAL_DIGITS
+    fewest = 2 if is_established else USUAL_DIGITS
     usable = [each for each in dict.fromkeys(found) if each.figures >= fewest - each.is_decimals]
-    return Rounding(tuple(usable), is_truncating, len(places) > 1)
+    return Rounding(tuple(usable), is_truncating, is_established)

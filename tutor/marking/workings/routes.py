@@ -38,8 +38,10 @@ def is_part_of_a_line(ref: Ref) -> bool:
 def direct_routes(problem: Problem, ref: Ref, typed: Set[Ref]) -> Iterator[tuple[Route, int]]:
     """The taught route, and the others that have no gaps. With each comes how much it assumes."""
     for place, route in enumerate(problem.routes(ref)):
-        if not place or typed >= needed_for(problem, route):
-            yield route, place and OTHER
+        if place == 0:
+            yield route, 0
+        elif typed >= needed_for(problem, route):
+            yield route, OTHER
 
 
 def ranked_routes(problem: Problem, ref: Ref, typed: Set[Ref], most: int) -> Iterator[tuple[Route, int]]:

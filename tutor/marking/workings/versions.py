@@ -16,7 +16,7 @@ from tutor.marking.workings.assumptions import (
     counted,
     plainest_places,
 )
-from tutor.marking.workings.habit import Precision, Rounding
+from tutor.marking.workings.habit import Precision, Rounding, one_digit_fewer
 from tutor.marking.workings.history import Entry
 from tutor.marking.workings.routes import RAW_TOTALS
 from tutor.marking.workings.trials import Cells, RouteTrial, Versions
@@ -93,7 +93,7 @@ def _shorter(entry: Entry, rounding: Rounding, is_exact: bool, most: int) -> lis
         options += [(each, COPY_ROUNDED + usual) for each in _SHORTER_THAN_SHOWN if most or not usual]
     elif most > 1 and not is_copied and number.digits > 1:
         is_usual = how_often == "often" and number.digits > 2
-        options.append((Precision(number.unpadded().places - 1, True), counted(2 if is_usual else 3)))
+        options.append((one_digit_fewer(number), counted(2 if is_usual else 3)))
     return [e for e in options if e[0].figures < (number.places if e[0].is_decimals else number.digits)]
 
 
